@@ -1,0 +1,1 @@
+"""The `signwire` command and the local supervisor."""

@@ -1,0 +1,1 @@
+"""Reads predictions. Emits the draft as it grows, and each finished word."""

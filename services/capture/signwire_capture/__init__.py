@@ -1,0 +1,1 @@
+"""Reads a camera, a video file or a stream. Emits frames."""

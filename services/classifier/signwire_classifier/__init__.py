@@ -1,0 +1,1 @@
+"""Reads hands. Emits a prediction for each, and keeps no state."""

@@ -1,0 +1,1 @@
+"""Reads frames. Emits the tracked hands, each with its rolling window."""

@@ -1,0 +1,1 @@
+"""Reads words. Emits sound, and says whether each word was spoken."""

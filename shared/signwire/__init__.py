@@ -1,0 +1,1 @@
+"""What every Signwire service shares: messages, the bus, the runner and settings."""

@@ -1,0 +1,1 @@
+"""Hands: their geometry, finding them in pictures, and drawing them."""

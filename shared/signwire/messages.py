@@ -1,0 +1,202 @@
+"""Every message on the bus, and its form on the wire. docs/protocol.md is held to this module."""
+
+from typing import Annotated, ClassVar, Literal, TypedDict
+
+import msgspec
+from msgspec import Meta, Struct
+
+MAX_SIDE_PX = 8192
+MAX_HANDS = 4
+MAX_WINDOW_MOMENTS = 256
+_WINDOW_MOMENT_BYTES = 21 * 2 * 4
+
+# Bounds keep NaN and infinity out, so that no service has to look for them.
+Name = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_.-]{1,64}\Z")]
+Text = Annotated[str, Meta(max_length=256)]
+Seconds = Annotated[float, Meta(ge=-1e10, le=1e10)]
+Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Probability = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+Side = Annotated[int, Meta(ge=1, le=MAX_SIDE_PX)]
+Role = Literal["classifier", "assembler"]
+
+
+class MalformedError(ValueError):
+    """What came from the bus is not a message of this protocol."""
+
+
+class Message(Struct, kw_only=True, frozen=True):
+    topic: ClassVar[str]
+    version: Literal[1] = 1
+    session: Name
+
+
+class Header(TypedDict):
+    session: str
+    stream: float
+    seq: int
+    time: float
+
+
+class StreamMessage(Message, kw_only=True, frozen=True):
+    """A message about one moment of a stream, which is one opening of a session's source."""
+
+    stream: Seconds  # The Unix time at which the stream began. It also tells streams apart.
+    seq: Count  # The frame's number in the stream.
+    time: Seconds  # The frame's capture time, from the start of the stream.
+
+    def header(self) -> Header:
+        """The fields that tie a message made from this one to the same frame."""
+        return Header(session=self.session, stream=self.stream, seq=self.seq, time=self.time)
+
+
+class Frame(StreamMessage, kw_only=True, frozen=True):
+    topic = "frame"
+    width: Side
+    height: Side
+    pixels: memoryview  # Rows of blue, green, red bytes.
+
+    def __post_init__(self) -> None:
+        if self.pixels.nbytes != self.width * self.height * 3:
+            raise ValueError("the pixels do not fill the frame")
+
+
+class Window(Struct, frozen=True):
+    """Where one hand has lately been, oldest first."""
+
+    times: Annotated[list[Seconds], Meta(min_length=1, max_length=MAX_WINDOW_MOMENTS)]
+    points: bytes  # Little-endian float32 (times, 21, 2) in pixels. NaN while the hand was lost.
+
+    def __post_init__(self) -> None:
+        if len(self.points) != len(self.times) * _WINDOW_MOMENT_BYTES:
+            raise ValueError("the points do not match the times")
+
+
+class Hand(Struct, kw_only=True, frozen=True):
+    """A followed hand. For a moment after it is lost it stays listed, with no box or landmarks."""
+
+    id: Count
+    box: tuple[Pixels, Pixels, Pixels, Pixels] | None  # Left, top, right, bottom.
+    landmarks: (
+        Annotated[list[tuple[Pixels, Pixels, Pixels]], Meta(min_length=21, max_length=21)] | None
+    )
+    window: Window | None = None  # Sent to classifiers alone.
+
+
+class Hands(StreamMessage, kw_only=True, frozen=True):
+    topic = "hands"
+    previous: Count | None  # The `seq` of the message before, since frames may be skipped.
+    hands: Annotated[list[Hand], Meta(max_length=2 * MAX_HANDS)]
+
+
+class Reading(Struct, kw_only=True, frozen=True):
+    """What one hand was doing at a moment just before the frame."""
+
+    id: Count
+    moment: Seconds
+    in_view: bool  # In the frame itself, which is later than the moment.
+    height: Pixels  # The y of the palm in the frame, or where it was last seen. Down is more.
+    palm: Pixels  # The palm's length.
+    probabilities: Annotated[dict[Text, Probability], Meta(max_length=256)]
+
+
+class Prediction(StreamMessage, kw_only=True, frozen=True):
+    """The top-level label, confidence and probabilities are of the hand likeliest to be signing."""
+
+    topic = "prediction"
+    previous: Count | None
+    label: Text | None
+    confidence: Probability
+    probabilities: dict[Text, Probability]
+    hands: Annotated[list[Reading], Meta(max_length=2 * MAX_HANDS)]
+
+
+class Draft(StreamMessage, kw_only=True, frozen=True):
+    topic = "draft"
+    text: Text
+
+
+class Word(StreamMessage, kw_only=True, frozen=True):
+    topic = "word"
+    id: Text
+    text: Text
+    spelled: Text
+    alternatives: list[Text]
+    start: Seconds
+    end: Seconds
+    confidence: Probability
+    unsure: bool  # An unsure word is shown and not spoken.
+
+
+class Speech(StreamMessage, kw_only=True, frozen=True):
+    topic = "speech"
+    word_id: Text
+    text: Text
+    spoken: bool
+    voice: Text | None  # The voice that made the sound, if one did.
+    problem: str | None  # Why the word was not spoken, or not by the chosen voice.
+
+
+class End(StreamMessage, kw_only=True, frozen=True):
+    """A stream is over. Each stage sends this on after the last of its own messages."""
+
+    topic = "end"
+    stage: Literal["capture", "landmarks", "assembler", "speech"]
+    reason: Literal["finished", "lost", "silence"]
+
+
+class Pause(Message, kw_only=True, frozen=True):
+    """Asks that a session's spelling be ignored, or read again."""
+
+    topic = "pause"
+    paused: bool
+
+
+class State(Message, kw_only=True, frozen=True):
+    """The assembler's answer to `Pause`."""
+
+    topic = "state"
+    paused: bool
+
+
+class Status(Message, kw_only=True, frozen=True):
+    """A process's heartbeat. Its `session` is the name of the process."""
+
+    topic = "status"
+    ready: bool
+    drops: dict[Text, Count]  # Messages dropped since it started, by reason.
+
+
+class Request(Message, kw_only=True, frozen=True):
+    """A replica, named by `session`, asks the broker for work."""
+
+    topic = "request"
+    role: Role
+
+
+KINDS: dict[str, type[Message]] = {
+    kind.topic: kind
+    for kind in (Frame, Hands, Prediction, Draft, Word, Speech, End, Pause, State, Status, Request)
+}
+_ENCODER = msgspec.msgpack.Encoder()
+_DECODERS = {topic.encode(): msgspec.msgpack.Decoder(kind) for topic, kind in KINDS.items()}
+
+
+def prefix(kind: type[Message], session: str | None = None) -> bytes:
+    """What to subscribe to. The closing slash keeps session `a` from hearing `ab`."""
+    return (f"{kind.topic}/{session}/" if session else f"{kind.topic}/").encode()
+
+
+def encode(message: Message) -> list[bytes]:
+    return [prefix(type(message), message.session), _ENCODER.encode(message)]
+
+
+def decode(parts: list[bytes]) -> Message:
+    try:
+        topic, body = parts
+        message: Message = _DECODERS[topic.partition(b"/")[0]].decode(body)
+    except (KeyError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise MalformedError(str(error)) from error
+    if topic != prefix(type(message), message.session):
+        raise MalformedError("the topic names another session than the body does")
+    return message

@@ -1,0 +1,1 @@
+"""Alphabet packs: the labels and models that read one set of signs."""

@@ -1,0 +1,81 @@
+"""Every setting, once. Each is a command-line option and a `SIGNWIRE_*` variable."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct
+
+from signwire.errors import SignwireError
+from signwire.messages import Name
+
+TrackerName = Literal["openvino", "mediapipe"]
+Correction = Literal["off", "gentle", "strong"]
+
+
+class Settings(Struct, kw_only=True, frozen=True):
+    source: Annotated[
+        str, Meta(description="A camera's index or device path, a video file, or a stream's URL.")
+    ] = "0"
+    session: Annotated[Name, Meta(description="The name of this camera's session.")] = "local"
+    tracker: Annotated[
+        TrackerName,
+        Meta(description="The hand tracker. mediapipe sends usage metrics to Google."),
+    ] = "openvino"
+    alphabet: Annotated[str, Meta(description="A built-in pack's name, or a pack's path.")] = "asl"
+    correction: Annotated[
+        Correction, Meta(description="How far English may overrule the letters that were read.")
+    ] = "gentle"
+    vocabulary: Annotated[
+        Path | None, Meta(description="A text file of your own names and terms.")
+    ] = None
+    voice: Annotated[
+        Literal["piper", "gtts"], Meta(description="The voice. gtts sends each word to Google.")
+    ] = "piper"
+    audio_device: Annotated[
+        str | None, Meta(description="The sound device, by number or by part of its name.")
+    ] = None
+    audio_out: Annotated[
+        Path | None, Meta(description="Write each word to a WAV file in this folder.")
+    ] = None
+    classifiers: Annotated[int, Meta(ge=1, le=64, description="How many classifiers to run.")] = 1
+    bus: Annotated[
+        str, Meta(description="The broker's address. It also uses the next two ports.")
+    ] = "tcp://127.0.0.1:7470"
+    models: Annotated[
+        Path | None,
+        Meta(description="A folder that holds the hand networks and voice. Nothing is fetched."),
+    ] = None
+    cache: Annotated[Path, Meta(description="Where downloads are kept.")] = (
+        platformdirs.user_cache_path("signwire")
+    )
+    runtime: Annotated[
+        Path | None,
+        Meta(description="A private folder that one host's services share for frames and state."),
+    ] = None
+    instance: Annotated[Name | None, Meta(description="This process's name on the bus.")] = None
+
+    @classmethod
+    def load(cls, options: Mapping[str, object] = {}) -> "Settings":
+        """The defaults, overridden by variables, overridden by the options that are not None."""
+        values: dict[str, object] = {
+            name: value for name in cls.__struct_fields__ if (value := os.getenv(variable(name)))
+        }
+        values |= {name: value for name, value in options.items() if value is not None}
+        try:
+            return msgspec.convert(values, cls, strict=False, dec_hook=lambda kind, x: kind(x))
+        except msgspec.ValidationError as error:
+            problem, _, name = str(error).rpartition(" - at `$.")
+            raise SignwireError(f"Bad value for {name.rstrip('`')}: {problem}") from error
+
+    def variables(self) -> dict[str, str]:
+        """The environment from which another process loads the same settings."""
+        values = msgspec.structs.asdict(self)
+        return {variable(name): str(value) for name, value in values.items() if value is not None}
+
+
+def variable(setting: str) -> str:
+    return f"SIGNWIRE_{setting.upper()}"

@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from signwire.settings import Settings
+
+
+def path_from(variable, what):
+    value = os.getenv(variable)
+    if not value:
+        pytest.skip(f"set {variable} to {what}")
+    return Path(value).absolute()
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Real people's hands, which are not in the repository."""
+    return path_from("SIGNWIRE_TEST_DATA", "the folder that holds train/ and dev/")
+
+
+@pytest.fixture(scope="session")
+def mediapipe_python():
+    """mediapipe brings a `cv2` of its own, so it lives in another environment."""
+    return path_from("SIGNWIRE_TEST_MEDIAPIPE", "a Python that has signwire[mediapipe]")
+
+
+@pytest.fixture(scope="session")
+def settings():
+    """The defaults, with the user's own cache so that models are fetched once."""
+    loaded = Settings.load()
+    return Settings(cache=loaded.cache, models=loaded.models)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.getenv("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped in CI. {report.longrepr[2]}"
+    return report

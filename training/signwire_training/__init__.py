@@ -1,0 +1,1 @@
+"""Makes and judges alphabet packs."""
