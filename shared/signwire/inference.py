@@ -9,7 +9,7 @@ from signwire.errors import SignwireError
 # Importing openvino sends a usage event through this module, and does without it if it is absent.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
-import openvino as openvino
+import openvino as openvino  # noqa: E402
 
 
 class Network:
