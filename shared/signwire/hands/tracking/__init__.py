@@ -1,0 +1,38 @@
+"""Finds hands in pictures and follows them through video. See docs/tracker.md."""
+
+from typing import Protocol
+
+from signwire.arrays import Image
+from signwire.hands.geometry import Sighting
+from signwire.settings import Settings
+
+
+class Tracker(Protocol):
+    def track(self, image: Image, time: float) -> list[Sighting]:
+        """The hands in a video's next frame, captured at `time` seconds, in no set order."""
+
+    def find(self, image: Image) -> list[Sighting]:
+        """The hands in an unrelated still picture, the most prominent first."""
+
+    def reset(self) -> None:
+        """Forgets the video so far, so that another can begin."""
+
+    def close(self) -> None:
+        """Lets go of threads and native memory."""
+
+
+def open_tracker(settings: Settings, *, max_hands: int = 2) -> Tracker:
+    """Imports only the chosen back end. Also keeps this process's OpenCV to one thread."""
+    import cv2
+
+    # On pictures this small, waking a pool of threads costs more CPU than it saves.
+    cv2.setNumThreads(1)
+    if settings.tracker == "mediapipe":
+        from signwire.hands.tracking.landmarker import MediaPipeTracker
+
+        return MediaPipeTracker(settings, max_hands)
+
+    from signwire.hands.tracking.fast import FastTracker
+    from signwire.hands.tracking.networks import load_networks
+
+    return FastTracker(*load_networks(settings), max_hands)

@@ -1,0 +1,89 @@
+"""The default tracker. It follows each hand from frame to frame, and seldom searches."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from signwire.arrays import Image
+from signwire.hands.geometry import Sighting, palm_length
+from signwire.hands.tracking.motion import Lookout
+from signwire.hands.tracking.networks import LandmarkReader, PalmDetector
+from signwire.hands.tracking.regions import Region
+from signwire.hands.tracking.stills import by_prominence
+
+# A palm whose region overlaps a known hand's by this much is that hand.
+_KNOWN_OVERLAP = 0.5
+# Two readings this close on average, in palms, are of one hand.
+_SAME_HAND_PALMS = 0.4
+# A hand lost to blur is usually back within this time, so every frame is searched for it.
+_URGENT_S = 0.3
+# The palm network expects room around a hand. Stills are tried at these sizes of the picture.
+_STILL_SCALES = (1.0, 1.6, 2.4)
+
+
+class FastTracker:
+    def __init__(self, detect: PalmDetector, read: LandmarkReader, max_hands: int) -> None:
+        self._detect, self._read, self._max_hands = detect, read, max_hands
+        self._hands: tuple[Sighting, ...] = ()
+        self._shape: tuple[int, ...] = ()
+        self._time = self._lost_s = -math.inf
+        self._lookout = Lookout()
+
+    def track(self, image: Image, time: float) -> list[Sighting]:
+        if image.shape != self._shape:
+            self.reset()
+        if time <= self._time:
+            self._lookout, self._lost_s = Lookout(), -math.inf
+        self._shape, self._time = image.shape, time
+
+        hands: list[Sighting] = []
+        for before in self._hands:
+            hand = self._read(image, Region.around_hand(before.landmarks))
+            if hand and _is_new(hand, hands):
+                hands.append(hand)
+        if len(hands) < len(self._hands):
+            self._lost_s = time
+        if len(hands) < self._max_hands:
+            urgent = not hands or time - self._lost_s < _URGENT_S
+            if area := self._lookout.area_to_search(image, time, hands, urgent=urgent):
+                hands = self._add_hands(image, self._detect(image, area), hands)
+        self._hands = tuple(hands)
+        return hands
+
+    def find(self, image: Image) -> list[Sighting]:
+        whole = Region.whole(image)
+        for scale in _STILL_SCALES:
+            palms = self._detect(image, replace(whole, side=whole.side * scale))
+            if hands := self._add_hands(image, palms, []):
+                return by_prominence(hands)
+        return []
+
+    def reset(self) -> None:
+        self._hands, self._time = (), math.inf
+
+    def close(self) -> None:
+        """The networks run on the caller's thread, and are freed with this object."""
+
+    def _add_hands(
+        self, image: Image, palms: Iterable[Region], known: list[Sighting]
+    ) -> list[Sighting]:
+        hands = list(known)
+        for palm in palms:
+            if len(hands) == self._max_hands:
+                break
+            if any(palm.overlap(Region.around_hand(h.landmarks)) > _KNOWN_OVERLAP for h in hands):
+                continue
+            hand = self._read(image, palm)
+            if hand and _is_new(hand, hands):
+                hands.append(hand)
+        return hands
+
+
+def _is_new(hand: Sighting, others: Iterable[Sighting]) -> bool:
+    return all(
+        np.linalg.norm((hand.landmarks - other.landmarks)[:, :2], axis=1).mean()
+        > _SAME_HAND_PALMS * palm_length(other.landmarks)
+        for other in others
+    )

@@ -1,0 +1,91 @@
+"""MediaPipe's two networks, with what goes into them and what their outputs mean."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from signwire.arrays import Floats, Image
+from signwire.downloads import hand_networks
+from signwire.hands.geometry import Sighting
+from signwire.hands.tracking.regions import Region
+from signwire.inference import Network
+from signwire.settings import Settings
+
+PALM_SIZE_PX = 192
+HAND_SIZE_PX = 224
+# mediapipe's defaults, so that both back ends agree on what a hand is.
+MIN_PALM_SCORE = 0.5
+MIN_PRESENCE = 0.5
+_SAME_PALM_OVERLAP = 0.3
+# The landmark network was trained to give depth at this fraction of the scale of x and y.
+_DEPTH_SCALE = 0.4
+
+PictureNetwork = Callable[[Image], tuple[Floats, ...]]
+
+
+def _anchors(stride_px: int, per_cell: int) -> Floats:
+    rows, columns = np.mgrid[:PALM_SIZE_PX:stride_px, :PALM_SIZE_PX:stride_px] + stride_px / 2
+    return np.repeat(np.column_stack([columns.ravel(), rows.ravel()]), per_cell, axis=0)
+
+
+# The point from which each of the palm network's 2016 guesses is measured.
+_ANCHORS = np.concatenate([_anchors(8, 2), _anchors(16, 6)])
+
+
+class PalmDetector:
+    def __init__(self, network: PictureNetwork) -> None:
+        self._network = network
+
+    def __call__(
+        self, image: Image, area: Region, min_score: float = MIN_PALM_SCORE
+    ) -> list[Region]:
+        """The regions in `area` that may hold a hand, the likeliest first."""
+        guesses, logits = self._network(area.crop(image, PALM_SIZE_PX, cv2.BORDER_CONSTANT))
+        logits = logits.ravel()
+        kept = np.flatnonzero(logits > np.log(min_score / (1 - min_score)))
+        kept = kept[np.argsort(-logits[kept])]
+        # A guess is nine pairs: the centre, the size, the wrist and six more points of the palm.
+        pairs = guesses[0, kept].reshape(-1, 9, 2)
+        sides = pairs[:, 1].max(axis=1) * (area.side / PALM_SIZE_PX)
+        points = area.to_picture(pairs[:, [0, 2, 4]] + _ANCHORS[kept, None], PALM_SIZE_PX)
+        return _merge(points, sides, 1 / (1 + np.exp(-logits[kept])))
+
+
+def _merge(points: Floats, sides: Floats, scores: Floats) -> list[Region]:
+    """Averages the guesses at each palm. `points` are centre, wrist and middle knuckle."""
+    boxes = {i: Region(points[i, 0, 0], points[i, 0, 1], s) for i, s in enumerate(sides) if s >= 1}
+    regions = []
+    while boxes:
+        best = next(iter(boxes.values()))
+        alike = [i for i, box in boxes.items() if box.overlap(best) > _SAME_PALM_OVERLAP]
+        boxes = {i: box for i, box in boxes.items() if i not in alike}
+        centre, wrist, knuckle = np.average(points[alike], axis=0, weights=scores[alike])
+        side = float(np.average(sides[alike], weights=scores[alike]))
+        regions.append(Region.around_palm(centre, side, knuckle - wrist))
+    return regions
+
+
+class LandmarkReader:
+    def __init__(self, network: PictureNetwork) -> None:
+        self._network = network
+
+    def __call__(
+        self, image: Image, region: Region, min_presence: float = MIN_PRESENCE
+    ) -> Sighting | None:
+        crop = region.crop(image, HAND_SIZE_PX, cv2.BORDER_REPLICATE)
+        outputs, presence, right, _ = self._network(crop)
+        if presence.item() < min_presence:
+            return None
+        points = outputs.reshape(21, 3)
+        depths = points[:, 2] * (region.side / HAND_SIZE_PX / _DEPTH_SCALE)
+        landmarks = np.column_stack([region.to_picture(points[:, :2], HAND_SIZE_PX), depths])
+        return Sighting(landmarks.astype(np.float32), right.item())
+
+
+def load_networks(settings: Settings) -> tuple[PalmDetector, LandmarkReader]:
+    def load(network: Network) -> PictureNetwork:
+        return lambda image: network(image[None, ..., ::-1] / np.float32(255))
+
+    palm, landmarks = hand_networks(settings)
+    return PalmDetector(load(Network(palm))), LandmarkReader(load(Network(landmarks)))
