@@ -39,8 +39,8 @@ class Sketch:
     turn: tuple[float, float, float] = (0, 0, 0)
     places: dict[tuple[int, int], tuple[float, float, float]] = field(default_factory=dict)
     """The first landmark's offset from the second, in palms, before the hand is turned."""
-    firmness: float = 1
-    """How much more than usual the sketch is trusted, where the tracker sees poorly."""
+    then_turn: tuple[float, float, float] = (0, 0, 0)
+    """Turns the fitted hand, to show what the photographed ones hide."""
 
 
 def fit(landmarks: Floats, sketch: Sketch) -> Pose:
@@ -54,7 +54,7 @@ def fit(landmarks: Floats, sketch: Sketch) -> Pose:
         parts = [
             _misfit(points @ rotation(turn).mT, target),
             _OVERLAP_COST * _overlaps(points),
-            _SKETCH_COST_PER_DEGREE * sketch.firmness * (angles - sketched),
+            _SKETCH_COST_PER_DEGREE * (angles - sketched),
             _RANGE_COST_PER_DEGREE * (joints - np.clip(joints, _LOWEST, _HIGHEST)),
             *(
                 _PLACE_COST * (points[:, first] - points[:, second] - offset)
@@ -64,7 +64,7 @@ def fit(landmarks: Floats, sketch: Sketch) -> Pose:
         return np.hstack([part.reshape(len(angles), -1) for part in parts])
 
     best = _least_squares(errors, sketched)
-    return Pose(best[:-3].reshape(5, 5), best[-3:], np.zeros(2))
+    return Pose(best[:-3].reshape(5, 5), best[-3:], np.zeros(2)).turned(*sketch.then_turn)
 
 
 def _misfit(points: Floats, target: Floats) -> Floats:

@@ -25,9 +25,8 @@ _CREDITS = [
     "The sketches that guide the fit are model-made.",
 ]
 
-_INDEX_MIDDLE, _INDEX_END = 6, 7
-_MIDDLE_MIDDLE, _MIDDLE_END, _MIDDLE_TIP = 10, 11, 12
-_RING_MIDDLE, _RING_END, _LITTLE_MIDDLE, _LITTLE_TIP = 14, 15, 18, 20
+# A finger's joint here is the one above its knuckle.
+_MIDDLE_JOINT, _MIDDLE_TIP, _RING_JOINT, _RING_TIP, _LITTLE_JOINT = 10, 12, 14, 16, 18
 
 # Fingers.
 _UP = (3, 0, 0, 3, 3)
@@ -44,7 +43,8 @@ _BESIDE = (22, 30, 70, 30, 0)
 _ACROSS = (35, 10, 80, 50, 35)
 _OVER = (50, 20, 70, 45, 45)
 _UNDER = (30, 5, 70, 35, 15)
-_OPPOSED = (50, 15, 130, 15, 20)
+_TUCKED = (15, 0, 80, 45, 15)
+_OPPOSED = (50, 15, 110, 15, 20)
 
 # The sketches are model-made.
 SKETCHES = {
@@ -55,29 +55,36 @@ SKETCHES = {
         (_OPPOSED, _UP, _ROUND, _ROUND, _ROUND),
         (-30, 0, 0),
         {(THUMB_TIP, _MIDDLE_TIP): (0.03, 0.16, 0)},
+        (-15, 0, 0),
     ),
     "e": Sketch(
         (_ACROSS, _CLAWED, _CLAWED, _CLAWED, _CLAWED),
-        places={(THUMB_TIP, 16): (0, 0.18, -0.03)},
+        places={(THUMB_TIP, _RING_TIP): (0, 0.18, -0.03)},
     ),
     "f": Sketch(
-        (_OPPOSED, _ROUND, _UP, _UP, _UP), (-20, 0, 0), {(THUMB_TIP, INDEX_TIP): (0.02, 0.16, 0)}
+        (_OPPOSED, _ROUND, _UP, _UP, _UP),
+        (-20, 0, 0),
+        {(THUMB_TIP, INDEX_TIP): (0.02, 0.16, 0)},
+        (-25, 0, 0),
     ),
     "g": Sketch((_BESIDE, _UP, _SHUT, _SHUT, _SHUT), (0, 0, -75)),
     "h": Sketch((_ACROSS, _UP, _UP, _SHUT, _SHUT), (0, 0, -75)),
     "i": Sketch((_OVER, _SHUT, _SHUT, _SHUT, _UP)),
     "k": Sketch(
         (_UNDER, _UP, (30, 0, 0, 5, 3), _SHUT, _SHUT),
-        places={(THUMB_TIP, _MIDDLE_MIDDLE): (0.16, 0.1, -0.08)},
+        places={(THUMB_TIP, _MIDDLE_JOINT): (0.16, 0.1, -0.08)},
     ),
     "l": Sketch((_OUT, _UP, _FOLDED, _FOLDED, _FOLDED)),
     "m": Sketch(
-        (_UNDER, _DRAPED, _DRAPED, _DRAPED, _SHUT),
-        places={(THUMB_TIP, _LITTLE_MIDDLE): (0.05, -0.17, -0.04)},
+        (_TUCKED, _DRAPED, _DRAPED, _DRAPED, _SHUT),
+        places={
+            (THUMB_TIP, _LITTLE_JOINT): (0.03, -0.17, 0),
+            (_RING_TIP, _MIDDLE_TIP): (-0.17, -0.02, 0),
+        },
     ),
     "n": Sketch(
         (_UNDER, _DRAPED, _DRAPED, _SHUT, _SHUT),
-        places={(THUMB_TIP, _RING_MIDDLE): (0.06, -0.18, -0.02)},
+        places={(THUMB_TIP, _RING_JOINT): (0.06, -0.18, -0.02)},
     ),
     "o": Sketch(
         (_OPPOSED, _ROUND, _ROUND, _ROUND, _ROUND),
@@ -87,25 +94,30 @@ SKETCHES = {
     "p": Sketch(
         (_UNDER, _UP, _FORWARD, _SHUT, _SHUT),
         (60, 0, -80),
-        {(THUMB_TIP, _MIDDLE_MIDDLE): (0.18, 0.03, 0.03)},
+        {(THUMB_TIP, _MIDDLE_JOINT): (0.18, 0.03, 0.03)},
     ),
     "q": Sketch((_OPPOSED, _FORWARD, _SHUT, _SHUT, _SHUT), (70, 0, -100)),
     "r": Sketch(
         (_OVER, (14, -12, 0, 3, 3), (-8, 12, 0, 10, 10), _SHUT, _SHUT),
-        places={(INDEX_TIP, _MIDDLE_TIP): (-0.14, 0.1, -0.1)},
+        places={(INDEX_TIP, _MIDDLE_TIP): (-0.21, 0.1, -0.07)},
+        then_turn=(-10, 5, 0),
     ),
     "s": Sketch(
         (_OVER, _SHUT, _SHUT, _SHUT, _SHUT),
-        places={(THUMB_TIP, _MIDDLE_MIDDLE): (-0.02, 0.2, -0.15)},
+        places={(THUMB_TIP, _MIDDLE_JOINT): (-0.08, 0.24, -0.14)},
     ),
     "t": Sketch(
         (_UNDER, _DRAPED, _SHUT, _SHUT, _SHUT),
-        places={(THUMB_TIP, _MIDDLE_MIDDLE): (0.1, -0.2, 0)},
+        places={(THUMB_TIP, _MIDDLE_JOINT): (0.1, -0.2, 0)},
     ),
     "u": Sketch((_OVER, _UP, _UP, _SHUT, _SHUT)),
     "v": Sketch((_OVER, (3, 14, 0, 3, 3), (3, -12, 0, 3, 3), _SHUT, _SHUT)),
     "w": Sketch((_OVER, (3, 14, 0, 3, 3), _UP, (3, -14, 0, 3, 3), _SHUT)),
-    "x": Sketch((_OVER, (5, 0, 0, 80, 60), _SHUT, _SHUT, _SHUT), (-40, 0, 0)),
+    "x": Sketch(
+        (_OVER, (5, 0, 0, 80, 60), _SHUT, _SHUT, _SHUT),
+        places={(THUMB_TIP, _MIDDLE_JOINT): (0.05, 0.22, -0.12)},
+        then_turn=(-50, 5, 0),
+    ),
     "y": Sketch((_OUT, _FOLDED, _FOLDED, _FOLDED, (3, -20, 0, 3, 3))),
     "open_palm": Sketch((_OUT, _UP, _UP, _UP, _UP)),
     "thumb_down": Sketch((_OUT, _SHUT, _SHUT, _SHUT, _SHUT), (0, 50, 90)),

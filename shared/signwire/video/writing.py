@@ -55,8 +55,8 @@ def _encode(path: Path, frames: Iterable[Image], fps: float, encoding: _Encoding
     rate = Fraction(fps).limit_denominator(1001)  # Keeps 30000/1001 exact.
     with av.open(path, "w") as container:
         stream = cast(VideoStream, container.add_stream(encoding.codec, rate, encoding.options))
-        stream.height, stream.width = first.shape[:2]
-        stream.pix_fmt = encoding.pixel_format
+        stream.cctx.height, stream.cctx.width = first.shape[:2]
+        stream.cctx.pix_fmt = encoding.pixel_format
         for image in chain([first], images):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="bgr24")))
         container.mux(stream.encode())

@@ -10,7 +10,7 @@ from signwire.hands.geometry import MIDDLE_KNUCKLE, PALM, WRIST
 from signwire.hands.rendering.relief import Capsule
 from signwire.hands.rendering.skeleton import RADII
 
-_FOREARM_LENGTH = 3.2
+_FOREARM_LENGTH = 5  # Longer than life, so that it leaves the picture.
 # The elbow hangs below and behind the hand, whichever way the hand points.
 _TOWARD_ELBOW = np.array([0.0, 1.0, 0.15])
 # Each line of the palm, as (toward the thumb, toward the fingers) from the wrist.
@@ -18,7 +18,7 @@ _PALM_LINES = (
     ((0.36, 0.76), (0.16, 0.66), (0.04, 0.46), (0.01, 0.18)),
     ((0.36, 0.78), (0.05, 0.68), (-0.24, 0.50)),
     ((0.16, 0.92), (-0.06, 0.78), (-0.40, 0.68)),
-    ((0.20, 0.03), (0.00, 0.06), (-0.20, 0.03)),
+    ((0.14, 0.02), (0.00, 0.04), (-0.14, 0.02)),
 )
 
 
@@ -44,7 +44,7 @@ class Anatomy:
         elbow = self._wrist + arm * _FOREARM_LENGTH * self.palm
         for side in (-1, 1):
             start = self._at(0.085 * side, 0, 0)
-            yield self._capsule(start, elbow + start - self._wrist, 0.185, 0.31)
+            yield self._capsule(start, elbow + start - self._wrist, 0.185, 0.37)
         for knuckle, across, radius in zip(
             knuckles, (0.1, 0.03, -0.04, -0.11), RADII[1:, 0], strict=True
         ):
@@ -64,8 +64,8 @@ class Anatomy:
         """Skin inside these is nail."""
         for digit, points in enumerate(self._digits):
             bone, radius = points[3] - points[2], RADII[digit, 3]
-            tip = points[3] + self._back(digit, bone) * radius * self.palm
-            yield self._capsule(tip - 0.3 * bone, tip + 0.05 * bone, 0.7 * radius, 0.78 * radius)
+            tip = points[3] + self._back(digit, bone) * 0.6 * radius * self.palm
+            yield self._capsule(tip - 0.3 * bone, tip - 0.02 * bone, 0.72 * radius, 0.78 * radius)
 
     def creases(self) -> Iterator[Capsule]:
         """Skin inside these is a fold: the lines of the palm, and the inside of each joint."""
@@ -84,7 +84,8 @@ class Anatomy:
         return _unit(0.3 * self._across + self._front) if digit == 0 else self._across
 
     def _back(self, digit: int, bone: Floats) -> Floats:
-        return self._side * _unit(np.cross(bone, self._hinge(digit)))
+        back = self._side * _unit(np.cross(bone, self._hinge(digit)))
+        return _unit(back + 0.7 * self._front) if digit == 0 else back
 
     def _at(self, across: float, along: float, front: float) -> Floats:
         offset = across * self._across + along * self._along + front * self._front

@@ -14,21 +14,20 @@ _SLOWEST_LETTERS_PER_S, _FASTEST_LETTERS_PER_S = 0.1, 10
 
 _CHANGE_SHARE = 0.4  # Of a letter's time. The rest is its hold.
 _LONGEST_CHANGE_S = 0.3  # Slow signers hold for longer, but move no more slowly.
-_LIFT_S = 0.3
+_RISE_S, _DROP_S = 0.5, 0.35
 _REST_S = 0.8  # Out of view for long enough that a reader ends the word.
 _OUT_OF_VIEW_PALMS = 3.2
 _SLIDE_PALMS = 0.5
-_SLIDES_IN_VIEW = 2  # A longer run of one letter slides back and forth.
 _STROKE_CHANGES = 3  # J and Z take as long to draw as this many changes of handshape.
 _SHORTEST_STROKE_S = 0.3
 
 # Where the hand goes, as (right, down) in palms and (twist, pitch, roll) in degrees from its
 # handshape. The signer's right is the picture's left, so the viewer sees both letters mirrored.
 _J_CURVE = (
-    ((0.0, 0.0), (0, 0, 0)),
-    ((0.0, 0.15), (-10, 35, -45)),
-    ((0.2, 0.25), (-110, 75, -10)),
-    ((0.3, -0.1), (-115, 15, 20)),
+    ((0.0, -0.2), (0, 0, 0)),
+    ((0.2, 0.15), (-5, 35, -35)),
+    ((0.0, 0.55), (-100, 75, -25)),
+    ((0.1, 0.1), (-115, 25, 12)),
 )
 _Z_CORNERS = (
     ((0.3, -0.2), (0, 10, 6)),
@@ -70,16 +69,15 @@ class Timeline:
 
     def spell(self, word: str) -> "Timeline":
         """Spells letters from a to z, and leaves the hand up."""
-        repeats = 0
+        slid = False
         for before, letter in pairwise(" " + word):
-            repeats = repeats + 1 if letter == before else 0
+            slid = letter == before and not slid  # A third letter slides back, to stay in view.
             if letter == "j":
                 self._draw_j()
             elif letter == "z":
                 self._draw_z()
             else:
-                slides = _SLIDES_IN_VIEW - abs(repeats % (2 * _SLIDES_IN_VIEW) - _SLIDES_IN_VIEW)
-                pose = handshape(letter).moved(-_SLIDE_PALMS * slides, 0)
+                pose = handshape(letter).moved(-_SLIDE_PALMS * slid, 0)
                 self.hold(pose, self._hold_s, letter.upper())
         return self
 
@@ -91,7 +89,8 @@ class Timeline:
     def hold(self, pose: Pose, seconds: float, caption: str = "") -> "Timeline":
         """Moves to any pose, rising into view if need be, and keeps still."""
         if self._pose is None:
-            self._add(_LIFT_S, (pose.moved(0, _OUT_OF_VIEW_PALMS), pose), caption)
+            # The repeated point slows the arrival, so that a tracker has caught up by the hold.
+            self._add(_RISE_S, (pose.moved(0, _OUT_OF_VIEW_PALMS), pose, pose), caption)
         else:
             self._add(self._change_s, (self._pose, pose), caption)
         self._add(seconds, (pose,), caption)
@@ -100,7 +99,7 @@ class Timeline:
     def drop(self, seconds: float = _REST_S) -> "Timeline":
         """Lowers the hand, and keeps it out of view for `seconds`."""
         if self._pose is not None:
-            self._add(_LIFT_S, (self._pose, self._pose.moved(0, _OUT_OF_VIEW_PALMS)), "")
+            self._add(_DROP_S, (self._pose, self._pose.moved(0, _OUT_OF_VIEW_PALMS)), "")
         self._add(seconds, (), "")
         return self
 

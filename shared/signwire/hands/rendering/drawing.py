@@ -21,6 +21,8 @@ _TONES = np.array(
 ).T[:, None]
 _TO_LIGHT = (-0.30, -0.42, -0.86)  # A unit vector: in front, above and a little to the left.
 
+_OVERSAMPLING = 2  # Each pixel is the mean of 2 by 2 samples, which smooths every edge.
+
 # In palms.
 _BODY_FILLET, _FINGER_FILLET = 0.09, 0.025
 _BODY_SMOOTHING = 0.035
@@ -30,38 +32,36 @@ _CREASE_REACH = 0.08
 
 def draw_hand(image: Image, landmarks: Floats) -> None:
     """Draws over `image`. `landmarks` are (21, 3) in pixels, of either hand, in view or not."""
-    anatomy = Anatomy(landmarks.astype(float))
+    anatomy = Anatomy(landmarks.astype(float) * _OVERSAMPLING)
     body, phalanges = list(anatomy.body()), list(anatomy.phalanges())
-    corners = np.concatenate([capsule.bounds() for capsule in body + phalanges])
+    corners = np.concatenate([capsule.bounds() for capsule in body + phalanges]) / _OVERSAMPLING
     size = image.shape[1::-1]
-    left, top = np.clip(corners.min(axis=0) - 2, 0, size).astype(int)
-    right, bottom = np.clip(corners.max(axis=0) + 3, 0, size).astype(int)
+    left, top = np.clip(corners.min(axis=0) - 1, 0, size).astype(int)
+    right, bottom = np.clip(corners.max(axis=0) + 2, 0, size).astype(int)
     if left == right or top == bottom or anatomy.palm < 1:
         return
 
-    relief = Relief(left, top, right - left, bottom - top)
+    relief = Relief(*np.array([left, top, right - left, bottom - top]) * _OVERSAMPLING)
     relief.add(body, _BODY_FILLET * anatomy.palm)
-    relief.depth[:] = np.where(
-        relief.covered(), _smoothed(relief, _BODY_SMOOTHING * anatomy.palm), relief.depth
-    )
+    smooth = _smoothed(relief, _BODY_SMOOTHING * anatomy.palm)
+    np.copyto(relief.depth, smooth, where=relief.covered())
     relief.add(phalanges, _FINGER_FILLET * anatomy.palm)
 
     box = image[top:bottom, left:right]
-    opacity = _soften(relief.covered().astype(np.float32))
-    # Blurring spreads the outline, and this draws it back to where the skin has a colour.
-    opacity = np.clip(1.6 * opacity - 0.6, 0, 1)
-    box[:] = cv2.blendLinear(_skin(relief, anatomy), box, opacity, 1 - opacity)
+    large = cv2.resize(box, relief.depth.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    cv2.copyTo(_skin(relief, anatomy), relief.covered().view(np.uint8), large)
+    box[:] = cv2.resize(large, box.shape[1::-1], interpolation=cv2.INTER_AREA)
 
 
 def _skin(relief: Relief, anatomy: Anatomy) -> Image:
     light = _light(relief, anatomy.palm)
     light *= 1 - 0.3 * relief.marks(anatomy.creases(), _CREASE_REACH * anatomy.palm)
     nails = relief.marks(anatomy.nails())
-    light *= 1 - 0.2 * np.maximum(1 - np.abs(nails - 0.1) / 0.1, 0)
-    levels = cv2.cvtColor(cv2.convertScaleAbs(_soften(light), alpha=255), cv2.COLOR_GRAY2BGR)
+    light *= 1 - 0.2 * np.maximum(1 - np.abs(nails - 0.1) / 0.07, 0)
+    levels = cv2.cvtColor(cv2.convertScaleAbs(light, alpha=255), cv2.COLOR_GRAY2BGR)
     skin = np.asarray(cv2.LUT(levels, _TONES), np.uint8)
     where = np.nonzero(nails > 0.1)
-    gloss = np.minimum(4 * (nails[where] - 0.1), 0.7)[:, None] * light[where][:, None]
+    gloss = np.minimum(6 * (nails[where] - 0.1), 0.7)[:, None] * light[where][:, None]
     skin[where] = skin[where] + gloss * (np.array(_NAIL) - skin[where])
     return skin
 
@@ -73,9 +73,10 @@ def _light(relief: Relief, palm: float) -> Floats:
     x, y, z = _TO_LIGHT
     facing = (slope_x * x + slope_y * y - z) / np.sqrt(slope_x**2 + slope_y**2 + 1)
     facing = np.clip(0.25 + 0.75 * facing, 0, 1)
+    gloss = cv2.pow(facing, 8)
     hollow = np.clip((relief.depth - _smoothed(relief, _HOLLOW_WIDTH * palm)) / palm, 0, 1)
-    light: Floats = (0.26 + 0.52 * facing + 0.12 * facing**8) / (1 + 3.5 * hollow)
-    return np.where(relief.covered(), light, np.float32(0.35))
+    light: Floats = (0.26 + 0.52 * facing + 0.12 * gloss) / (1 + 3.5 * hollow)
+    return light
 
 
 def _smoothed(relief: Relief, width_px: float) -> Floats:
@@ -84,7 +85,3 @@ def _smoothed(relief: Relief, width_px: float) -> Floats:
     weight = relief.covered().astype(np.float32)
     total, share = (cv2.blur(cv2.blur(x, window), window) for x in (relief.depth * weight, weight))
     return np.asarray(total / np.maximum(share, 1e-6), np.float32)
-
-
-def _soften(values: Floats) -> Floats:
-    return np.asarray(cv2.GaussianBlur(values, (3, 3), 0.7), np.float32)

@@ -16,12 +16,12 @@ from signwire.hands.rendering.skeleton import Pose
 DEFAULT_FPS = 30
 DEFAULT_SIZE = (640, 480)
 BACKGROUND = (92, 74, 58)  # Slate blue, far from any skin.
+INK = (235, 228, 220)
 
 _MAX_FPS = 240
 _MIN_SIDE_PX, _MAX_SIDE_PX = 64, 4096
 # The picture is at least this many palms each way, so that every letter and slide fits.
 _STAGE_PALMS = 3.7
-_INK = (235, 228, 220)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ class Footage:
         palm = min(self.size) / _STAGE_PALMS
         # In a tall picture the stage is at the bottom, where the forearm enters.
         centre = np.array([width / 2, height - min(self.size) / 2, 0])
-        return centre + pose.landmarks() * (-palm if self.left_handed else palm, palm, palm)
+        scale = np.array([-palm if self.left_handed else palm, palm, palm])
+        landmarks: Floats = centre + pose.landmarks() * scale
+        return landmarks
 
     def _draw(self, moment: Moment, frame: Image) -> Image:
         if moment.pose is not None:
@@ -71,5 +73,5 @@ class Footage:
         for text, baseline, height in (("rendered hand", 28, 0.55), (moment.caption, 72, 1.3)):
             origin = round(16 * scale), round(baseline * scale)
             font = cv2.FONT_HERSHEY_SIMPLEX
-            cv2.putText(frame, text, origin, font, height * scale, _INK, 1, cv2.LINE_AA)
+            cv2.putText(frame, text, origin, font, height * scale, INK, 1, cv2.LINE_AA)
         return frame

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from signwire.hands.geometry import palm_centre
 from signwire.hands.rendering.skeleton import Pose
 
 POSES_FILE = Path(__file__).with_name("poses.json")
@@ -13,7 +14,7 @@ POSES_VERSION = 1
 
 
 def handshape(name: str) -> Pose:
-    """A still letter, "open_palm" or "thumb_down", with the middle of its outline at the origin."""
+    """A still letter, "open_palm" or "thumb_down", with the centre of its palm at the origin."""
     return _handshapes()[name]
 
 
@@ -27,5 +28,4 @@ def _handshapes() -> dict[str, Pose]:
 
 def _centred(joints: list[list[float]], turn: list[float]) -> Pose:
     pose = Pose(np.array(joints, float), np.array(turn, float), np.zeros(2))
-    points = pose.landmarks()[:, :2]
-    return pose.moved(*-(points.min(axis=0) + points.max(axis=0)) / 2)
+    return pose.moved(*-palm_centre(pose.landmarks()))

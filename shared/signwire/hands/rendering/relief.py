@@ -8,6 +8,7 @@ import numpy as np
 from signwire.arrays import Flags, Floats
 
 _FAR = 1e5
+_LEAST_DIVISOR = 0.01  # In square pixels. Dividing by less shows the rounding of float32.
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,14 @@ def _front(capsule: Capsule, x: Floats, y: Floats) -> Floats:
         room = (radius + share * growth) ** 2 - (x - share * dx) ** 2 - (y - share * dy) ** 2
         return np.where(room > 0, share * dz - np.sqrt(np.abs(room)), _FAR)
 
-    flat = dx * dx + dy * dy - growth * growth
-    if flat < 1:  # Seen end-on, one of the two ends hides the side.
-        return np.minimum(ball(0), ball(1))
     # Where the line meets the cone that touches every ball, and so which ball it meets first.
-    whole = flat + dz * dz
+    flat = dx * dx + dy * dy - growth * growth
+    end_on = flat < _LEAST_DIVISOR  # One end's outline lies within the other's.
+    if end_on:
+        flat = min(flat, -_LEAST_DIVISOR)
+    whole = max(flat + dz * dz, _LEAST_DIVISOR)
     along = x * dx + y * dy + radius * growth
     room = along * along - flat * (x * x + y * y - radius * radius)
     share = (along - dz * np.sqrt(np.maximum(room, 0) / whole)) / flat
-    return ball(np.clip(share, 0, 1))
+    side = ball(np.clip(share, 0, 1))
+    return np.minimum(side, np.minimum(ball(0), ball(1))) if end_on else side

@@ -18,7 +18,7 @@ JOINTS = ("bend", "spread", "twist", "middle bend", "end bend")
 # centre of the fingertip.
 _ROOTS = np.array(
     [
-        [0.20, -0.20, -0.08],
+        [0.18, -0.22, -0.08],
         [0.29, -0.97, -0.01],
         [0.07, -1.00, 0.02],
         [-0.14, -0.95, 0.00],
@@ -36,7 +36,7 @@ _BONES = np.array(
 )
 RADII = np.array(
     [
-        [0.190, 0.135, 0.115, 0.098],
+        [0.175, 0.135, 0.115, 0.098],
         [0.120, 0.103, 0.090, 0.080],
         [0.120, 0.105, 0.092, 0.082],
         [0.115, 0.099, 0.087, 0.078],
@@ -58,7 +58,9 @@ class Pose:
 
     def landmarks(self) -> Floats:
         """(21, 3), in palms."""
-        return articulate(self.joints) @ rotation(self.turn).T + np.append(self.wrist, 0)
+        points: Floats = articulate(self.joints) @ rotation(self.turn).T
+        points[:, :2] += self.wrist
+        return points
 
     def moved(self, right: float, down: float) -> "Pose":
         return replace(self, wrist=self.wrist + np.array([right, down]))
@@ -81,13 +83,15 @@ def articulate(joints: Floats) -> Floats:
     frames = np.stack([root, root @ _about(_X, middle), root @ _about(_X, middle + end)], axis=-3)
     steps = -frames[..., _Y] * _BONES[..., None]
     digits = _ROOTS[:, None] + np.cumulative_sum(steps, axis=-2, include_initial=True)
-    return np.insert(digits.reshape(*joints.shape[:-2], 20, 3), 0, 0, axis=-2)
+    points: Floats = np.insert(digits.reshape(*joints.shape[:-2], 20, 3), 0, 0, axis=-2)
+    return points
 
 
 def rotation(turn: Floats) -> Floats:
     """Turns (..., 3) to matrices (..., 3, 3)."""
     twist, pitch, roll = np.moveaxis(turn, -1, 0)
-    return _about(_Z, roll) @ _about(_X, pitch) @ _about(_Y, twist)
+    matrix: Floats = _about(_Z, roll) @ _about(_X, pitch) @ _about(_Y, twist)
+    return matrix
 
 
 def _about(axis: int, degrees: Floats) -> Floats:

@@ -14,8 +14,8 @@ _LEAD_IN_S = 0.3  # The video opens on an empty picture, so that the first lette
 _PLAIN_FORMS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ħ": "h"}
     | {"\N{LATIN SMALL LETTER DOTLESS I}": "i", "\N{MODIFIER LETTER APOSTROPHE}": "'"}
-    | {"\N{EM DASH}": " "}
 )
+_WORD_BREAKS = "/\N{EM DASH}\N{HORIZONTAL ELLIPSIS}"
 # Unicode's categories of punctuation, accents, and invisible marks such as the soft hyphen.
 _SKIPPED = ("P", "M", "Sk", "Cf")
 
@@ -48,8 +48,16 @@ def words_of(text: str) -> list[str]:
 
 
 def _fold(character: str) -> str:
+    if character.isspace() or character in _WORD_BREAKS:
+        return " "
+    if _is_skipped(character):
+        return ""
     parts = unicodedata.normalize("NFKD", character).casefold().translate(_PLAIN_FORMS)
-    kept = [part for part in parts if not unicodedata.category(part).startswith(_SKIPPED)]
-    if not all(part in ascii_lowercase or part.isspace() for part in kept):
+    letters = "".join(part for part in parts if not _is_skipped(part))
+    if not set(letters) <= set(ascii_lowercase):
         raise SignwireError(f"Cannot spell {character!r}: the hand knows only the letters A to Z")
-    return "".join(kept)
+    return letters
+
+
+def _is_skipped(character: str) -> bool:
+    return unicodedata.category(character).startswith(_SKIPPED)
