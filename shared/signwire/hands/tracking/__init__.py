@@ -33,6 +33,6 @@ def open_tracker(settings: Settings, *, max_hands: int = 2) -> Tracker:
         return MediaPipeTracker(settings, max_hands)
 
     from signwire.hands.tracking.fast import FastTracker
-    from signwire.hands.tracking.networks import load_networks
+    from signwire.hands.tracking.loading import load_networks
 
     return FastTracker(*load_networks(settings), max_hands)

@@ -1,16 +1,12 @@
 """MediaPipe's two networks, with what goes into them and what their outputs mean."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
 from signwire.arrays import Floats, Image
-from signwire.downloads import hand_networks
 from signwire.hands.geometry import Sighting
 from signwire.hands.tracking.regions import Region
 from signwire.inference import Network
-from signwire.settings import Settings
 
 PALM_SIZE_PX = 192
 HAND_SIZE_PX = 224
@@ -20,8 +16,6 @@ MIN_PRESENCE = 0.5
 _SAME_PALM_OVERLAP = 0.3
 # The landmark network was trained to give depth at this fraction of the scale of x and y.
 _DEPTH_SCALE = 0.4
-
-PictureNetwork = Callable[[Image], tuple[Floats, ...]]
 
 
 def _anchors(stride_px: int, per_cell: int) -> Floats:
@@ -33,15 +27,23 @@ def _anchors(stride_px: int, per_cell: int) -> Floats:
 _ANCHORS = np.concatenate([_anchors(8, 2), _anchors(16, 6)])
 
 
+def palm_crop(image: Image, area: Region) -> Image:
+    return area.crop(image, PALM_SIZE_PX, cv2.BORDER_CONSTANT)
+
+
+def hand_crop(image: Image, region: Region) -> Image:
+    return region.crop(image, HAND_SIZE_PX, cv2.BORDER_REPLICATE)
+
+
 class PalmDetector:
-    def __init__(self, network: PictureNetwork) -> None:
+    def __init__(self, network: Network) -> None:
         self._network = network
 
     def __call__(
         self, image: Image, area: Region, min_score: float = MIN_PALM_SCORE
     ) -> list[Region]:
         """The regions in `area` that may hold a hand, the likeliest first."""
-        guesses, logits = self._network(area.crop(image, PALM_SIZE_PX, cv2.BORDER_CONSTANT))
+        guesses, logits = self._network(palm_crop(image, area)[None])
         logits = logits.ravel()
         kept = np.flatnonzero(logits > np.log(min_score / (1 - min_score)))
         kept = kept[np.argsort(-logits[kept])]
@@ -67,25 +69,16 @@ def _merge(points: Floats, sides: Floats, scores: Floats) -> list[Region]:
 
 
 class LandmarkReader:
-    def __init__(self, network: PictureNetwork) -> None:
+    def __init__(self, network: Network) -> None:
         self._network = network
 
     def __call__(
         self, image: Image, region: Region, min_presence: float = MIN_PRESENCE
     ) -> Sighting | None:
-        crop = region.crop(image, HAND_SIZE_PX, cv2.BORDER_REPLICATE)
-        outputs, presence, right, _ = self._network(crop)
+        outputs, presence, right, _ = self._network(hand_crop(image, region)[None])
         if presence.item() < min_presence:
             return None
         points = outputs.reshape(21, 3)
         depths = points[:, 2] * (region.side / HAND_SIZE_PX / _DEPTH_SCALE)
         landmarks = np.column_stack([region.to_picture(points[:, :2], HAND_SIZE_PX), depths])
         return Sighting(landmarks.astype(np.float32), right.item())
-
-
-def load_networks(settings: Settings) -> tuple[PalmDetector, LandmarkReader]:
-    def load(network: Network) -> PictureNetwork:
-        return lambda image: network(image[None, ..., ::-1] / np.float32(255))
-
-    palm, landmarks = hand_networks(settings)
-    return PalmDetector(load(Network(palm))), LandmarkReader(load(Network(landmarks)))
