@@ -25,7 +25,7 @@ PICTURES_PER_SOURCE = 60
 SEED = 0
 # The share of pictures whose extremes a range takes in. Clipping a few peaks buys finer steps
 # for all the other values, and a whole layer has far more peaks than one channel.
-LAYER_COVERAGE, CHANNEL_COVERAGE = 0.25, 0.95
+LAYER_COVERAGE, CHANNEL_COVERAGE = 0.5, 0.99
 _LEAST_HIGH = 0.05  # Gives a channel that never fired a range to divide by.
 _SCENE_SCALES = 1, 4  # A scene is this many times as wide as the region of the hand in it.
 
@@ -39,10 +39,12 @@ def measure_ranges(network: Path, crops: Sequence[Image]) -> dict[str, Floats]:
         [(seen.min(axis=(0, 2, 3)), seen.max(axis=(0, 2, 3))) for seen in probe(crop[None])]
         for crop in crops
     ]
-    return {
+    ranges = {
         name: _range(np.array(seen), depthwise=layer.get_type_name() == "GroupConvolution")
         for (name, layer), seen in zip(layers.items(), zip(*extremes, strict=True), strict=True)
     }
+    # The first layer reads the pixels. Clipping those would erase a hand in a bright room.
+    return ranges | {next(iter(layers)): np.array([[0], [1]], np.float16)}
 
 
 def _range(extremes: Floats, *, depthwise: bool) -> Floats:

@@ -17,8 +17,6 @@ from signwire.hands.tracking.stills import by_prominence
 _KNOWN_OVERLAP = 0.5
 # Two readings this close on average, in palms, are of one hand.
 _SAME_HAND_PALMS = 0.4
-# A hand lost to blur is usually back within this time, so every frame is searched for it.
-_URGENT_S = 0.3
 # The palm network expects room around a hand. Stills are tried at these sizes of the picture.
 _STILL_SCALES = (1.0, 1.6, 2.4)
 
@@ -28,14 +26,14 @@ class FastTracker:
         self._detect, self._read, self._max_hands = detect, read, max_hands
         self._hands: tuple[Sighting, ...] = ()
         self._shape: tuple[int, ...] = ()
-        self._time = self._lost_s = -math.inf
+        self._time = -math.inf
         self._lookout = Lookout()
 
     def track(self, image: Image, time: float) -> list[Sighting]:
         if image.shape != self._shape:
             self.reset()
         if time <= self._time:
-            self._lookout, self._lost_s = Lookout(), -math.inf
+            self._lookout = Lookout()
         self._shape, self._time = image.shape, time
 
         hands: list[Sighting] = []
@@ -44,11 +42,10 @@ class FastTracker:
             if hand and _is_new(hand, hands):
                 hands.append(hand)
         if len(hands) < len(self._hands):
-            self._lost_s = time
-        if len(hands) < self._max_hands:
-            urgent = not hands or time - self._lost_s < _URGENT_S
-            if area := self._lookout.area_to_search(image, time, hands, urgent=urgent):
-                hands = self._add_hands(image, self._detect(image, area), hands)
+            self._lookout.report_loss(time)
+        has_room = len(hands) < self._max_hands
+        if has_room and (area := self._lookout.area_to_search(image, time, hands)):
+            hands = self._add_hands(image, self._detect(image, area), hands)
         self._hands = tuple(hands)
         return hands
 

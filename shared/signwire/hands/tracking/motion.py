@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from signwire.arrays import Floats, Image
+from signwire.arrays import Image
 from signwire.hands.geometry import Sighting
 from signwire.hands.tracking.regions import Region
 
@@ -16,8 +16,11 @@ SEARCH_GAP_S = 0.1
 _CLOCK_SLACK_S = 0.004
 # A still hand that a search missed gets another chance this often.
 SWEEP_GAP_S = 1.0
-# Cells along the picture's long side. The smallest palm that the detector finds covers a few.
+# A hand lost to blur is usually back within this time, so searches do not wait their turn.
+_HURRY_S = 0.2
+# Cells along the picture's long side. The smallest hand that the detector finds covers about ten.
 _CELLS = 48
+_MIN_MOVED_CELLS = 5
 # Each cell is the mean of this many samples squared, which evens out sensor noise.
 _SAMPLES_PER_CELL = 4
 # Of 255, in any one colour: above compression noise, below skin against a wall of like colour.
@@ -33,36 +36,39 @@ class Lookout:
 
     def __init__(self) -> None:
         self._searched: Image | None = None
-        self._frame_s = self._search_s = self._sweep_s = -math.inf
+        self._frame_s = self._search_s = self._sweep_s = self._loss_s = -math.inf
 
-    def area_to_search(
-        self, image: Image, time: float, hands: Iterable[Sighting], *, urgent: bool
-    ) -> Region | None:
-        """The caller must search the area. An `urgent` search does not wait for its turn."""
+    def report_loss(self, time: float) -> None:
+        """A followed hand is gone. It may be anywhere, and it may not have moved."""
+        self._searched, self._loss_s = None, time
+
+    def area_to_search(self, image: Image, time: float, hands: Iterable[Sighting]) -> Region | None:
+        """Takes the area that it returns as searched."""
         next_frame_s, self._frame_s = time + (time - self._frame_s), time
         if self._searched is None or time - self._sweep_s >= SWEEP_GAP_S:
-            self._searched, self._search_s, self._sweep_s = _thumbnail(image), time, time
-            return Region.whole(image)
-        if not urgent and next_frame_s - self._search_s <= SEARCH_GAP_S + _CLOCK_SLACK_S:
+            return self._sweep(image, time)
+        can_wait = next_frame_s - self._search_s <= SEARCH_GAP_S + _CLOCK_SLACK_S
+        if can_wait and time - self._loss_s > _HURRY_S:
             return None
 
-        whole, cells = Region.whole(image), _thumbnail(image)
-        cell_px = whole.side / _CELLS
+        long_side, cells = max(image.shape[:2]), _thumbnail(image)
+        cell_px = long_side / _CELLS
         moved = np.asarray(cv2.absdiff(cells, self._searched).max(axis=2) > _CHANGE_LEVELS)
         for hand in hands:
-            corners = hand.landmarks[:, :2].min(axis=0), hand.landmarks[:, :2].max(axis=0)
-            moved[_cells_between(*corners, cell_px)] = False
-        if not moved.any():
+            moved[_cells_under(hand, cell_px)] = False
+        if np.count_nonzero(moved) < _MIN_MOVED_CELLS:
             return None
 
-        self._search_s = time
-        left, top, width, height = np.multiply(cv2.boundingRect(moved.view(np.uint8)), cell_px)
-        self._searched[moved] = cells[moved]
-        side = max(max(width, height) * _AREA_SCALE, whole.side * _MIN_AREA_FRACTION)
-        if side >= whole.side:
-            self._searched, self._sweep_s = cells, time
-            return whole
+        left, top, width, height = (n * cell_px for n in cv2.boundingRect(moved.view(np.uint8)))
+        side = max(max(width, height) * _AREA_SCALE, long_side * _MIN_AREA_FRACTION)
+        if side >= long_side:
+            return self._sweep(image, time)
+        self._searched[moved], self._search_s = cells[moved], time
         return Region(left + width / 2, top + height / 2, side)
+
+    def _sweep(self, image: Image, time: float) -> Region:
+        self._searched, self._search_s, self._sweep_s = _thumbnail(image), time, time
+        return Region.whole(image)
 
 
 def _thumbnail(image: Image) -> Image:
@@ -74,7 +80,7 @@ def _thumbnail(image: Image) -> Image:
     return np.asarray(cv2.resize(samples, (columns, rows), interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def _cells_between(low: Floats, high: Floats, cell_px: float) -> tuple[slice, slice]:
-    left, top = np.maximum(np.floor(low / cell_px), 0).astype(int)
-    right, bottom = np.maximum(np.ceil(high / cell_px), 0).astype(int)
-    return slice(top, bottom), slice(left, right)
+def _cells_under(hand: Sighting, cell_px: float) -> tuple[slice, slice]:
+    points = np.maximum(hand.landmarks[:, :2] / cell_px, 0)
+    (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
+    return slice(int(top), math.ceil(bottom)), slice(int(left), math.ceil(right))
