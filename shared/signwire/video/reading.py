@@ -19,6 +19,8 @@ TimedImages = Generator[tuple[float, Image], None, None]
 
 # FFmpeg will draw a text file as a film of a terminal.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
+# Only its name tells a run of JPEGs from one.
+_MOTION_JPEG_SUFFIXES = {".mjpeg", ".mjpg"}
 # For video that states neither times nor a rate. It is FFmpeg's own guess.
 _DEFAULT_FPS = 25
 # Parts two frames that carry the same time. It is the finest step that Matroska stores.
@@ -47,7 +49,7 @@ def decode_video(container: InputContainer, name: str, *, live: bool = False) ->
     for frame in _frames(container, stream, name, live):
         if matrix is None:
             matrix = _display_matrix(frame)
-        if frame.pts is None:
+        if frame.time is None:
             time += step_s
         elif origin is None or frame.time - origin < time:  # The clock starts, or starts again.
             time += step_s
@@ -70,7 +72,8 @@ def _open_file(path: Path) -> Iterator[InputContainer]:
     except av.FFmpegError as error:
         raise SignwireError(f"{path} is not a video, or is truncated") from error
     with container:
-        if container.format.name == "image2" or container.format.name.endswith("_pipe"):
+        still = container.format.name == "image2" or container.format.name.endswith("_pipe")
+        if still and path.suffix.lower() not in _MOTION_JPEG_SUFFIXES:
             raise SignwireError(f"{path} is a still picture, not a video")
         ends = (
             entry.pos + entry.size
@@ -107,11 +110,11 @@ def _frames(
                 raise
             count += len(frames)
             yield from frames
-    except av.InvalidDataError as error:
-        raise SignwireError(f"{name} is truncated or damaged after frame {count}") from error
-    except av.ExitError as error:
-        raise SignwireError(f"{name} stopped sending video") from error
     except av.FFmpegError as error:
+        if live or isinstance(error, av.ExitError):  # Which is how a time-out shows.
+            raise SignwireError(f"{name} stopped sending video") from error
+        if isinstance(error, av.InvalidDataError):
+            raise SignwireError(f"{name} is truncated or damaged after frame {count}") from error
         raise SignwireError(f"Cannot read {name}: {error.strerror}") from error
     if not count:
         raise SignwireError(f"{name} has no frame that can be decoded")
