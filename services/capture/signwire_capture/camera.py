@@ -1,0 +1,82 @@
+"""Cameras, through OpenCV."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from signwire.arrays import Image
+from signwire.errors import SignwireError
+from signwire_capture.feed import Live, Source
+
+DEVICES = Path("/dev")
+# Only Linux shows its cameras as files, which tell a missing one from a forbidden or busy one.
+_LINUX = sys.platform == "linux"
+
+
+def is_camera(source: str) -> bool:
+    if source.isdecimal():
+        return True
+    # A folder under /dev, such as /dev/shm, can hold ordinary files.
+    device = Path(os.path.realpath(source))
+    return device.parent == DEVICES or device.is_relative_to(DEVICES / "v4l")
+
+
+def camera_source(source: str) -> Source:
+    _check(source)
+    name = f"Camera {source}"
+    return Source(name, partial(_open, source, name))
+
+
+def _check(source: str) -> None:
+    device = _device(source)
+    if device is None:
+        return
+    if not os.access(device, os.F_OK):
+        found = ", ".join(map(str, sorted(DEVICES.glob("video[0-9]*"))))
+        advice = f"Try one of {found}" if found else "Plug one in, or give --source a video"
+        raise SignwireError(f"There is no camera at {device}. {advice}")
+    if not os.access(device, os.R_OK | os.W_OK):
+        raise SignwireError(f"No permission to use {device}. Join the video group and log in again")
+
+
+def _device(source: str) -> Path | None:
+    if not source.isdecimal():
+        return Path(source)
+    return DEVICES / f"video{int(source)}" if _LINUX else None
+
+
+@contextmanager
+def _open(source: str, name: str) -> Iterator[Live]:
+    _check(source)
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    device = _device(source)
+    camera = (
+        cv2.VideoCapture(str(device), cv2.CAP_V4L2) if device else cv2.VideoCapture(int(source))
+    )
+    try:
+        images = _images(camera)
+        first = next(images, None)  # Some drivers open a busy camera, and refuse only to read it.
+        if first is None:
+            fault = "is busy, or gives no picture" if device else "is missing, forbidden or busy"
+            raise SignwireError(f"{name} {fault}. Close any other program that uses it")
+        yield Live(chain([first], images))
+    finally:
+        camera.release()
+
+
+def _images(camera: cv2.VideoCapture) -> Iterator[Image]:
+    while True:
+        try:
+            received, image = camera.read()
+        except cv2.error:
+            return
+        if not received:
+            return
+        yield np.ascontiguousarray(image, np.uint8)
