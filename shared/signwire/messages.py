@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 MAX_SIDE_PX = 8192
+MAX_PIXELS = 1e7
 MAX_HANDS = 4
 MAX_WINDOW_MOMENTS = 256
 _WINDOW_MOMENT_BYTES = 21 * 2 * 4
@@ -14,7 +15,7 @@ _WINDOW_MOMENT_BYTES = 21 * 2 * 4
 Name = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_.-]{1,64}\Z")]
 Text = Annotated[str, Meta(max_length=256)]
 Seconds = Annotated[float, Meta(ge=-1e10, le=1e10)]
-Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Pixels = Annotated[float, Meta(ge=-MAX_PIXELS, le=MAX_PIXELS)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Side = Annotated[int, Meta(ge=1, le=MAX_SIDE_PX)]

@@ -71,6 +71,14 @@ class Settings(Struct, kw_only=True, frozen=True):
             problem, _, name = str(error).rpartition(" - at `$.")
             raise SignwireError(f"Bad value for {name.rstrip('`')}: {problem}") from error
 
+    def runtime_folder(self) -> Path:
+        folder = self.runtime or platformdirs.user_state_path("signwire")
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise SignwireError(f"Cannot make {folder}: {error.strerror}") from error
+        return folder
+
     def variables(self) -> dict[str, str]:
         """The environment from which another process loads the same settings."""
         values = msgspec.structs.asdict(self)
