@@ -4,19 +4,19 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
 from signwire.arrays import Image
-from signwire.hands.geometry import Sighting, palm_length
+from signwire.hands.geometry import Sighting
+from signwire.hands.tracking.comparing import by_prominence, palms_apart
 from signwire.hands.tracking.motion import Lookout
 from signwire.hands.tracking.networks import LandmarkReader, PalmDetector
 from signwire.hands.tracking.regions import Region
-from signwire.hands.tracking.stills import by_prominence
 
 # A palm whose region overlaps a known hand's by this much is that hand.
 _KNOWN_OVERLAP = 0.5
 # Two readings this close on average, in palms, are of one hand.
 _SAME_HAND_PALMS = 0.4
+# A hand whose region has slid or grown past this overlap may have had its fingers cut off.
+_FRAMED_OVERLAP = 0.65
 # The palm network expects room around a hand. Stills are tried at these sizes of the picture.
 _STILL_SCALES = (1.0, 1.6, 2.4)
 
@@ -32,13 +32,13 @@ class FastTracker:
     def track(self, image: Image, time: float) -> list[Sighting]:
         if image.shape != self._shape:
             self.reset()
-        if time <= self._time:
+        elif time <= self._time:
             self._lookout = Lookout()
         self._shape, self._time = image.shape, time
 
         hands: list[Sighting] = []
         for before in self._hands:
-            hand = self._read(image, Region.around_hand(before.landmarks))
+            hand = self._read_framed(image, Region.around_hand(before.landmarks))
             if hand and _is_new(hand, hands):
                 hands.append(hand)
         if len(hands) < len(self._hands):
@@ -58,10 +58,19 @@ class FastTracker:
         return []
 
     def reset(self) -> None:
-        self._hands, self._time = (), math.inf
+        self._hands, self._lookout = (), Lookout()
 
     def close(self) -> None:
         """The networks run on the caller's thread, and are freed with this object."""
+
+    def _read_framed(self, image: Image, region: Region) -> Sighting | None:
+        """Reads again, from a better region, a hand that has moved far from the middle of this."""
+        hand = self._read(image, region)
+        if hand:
+            better = Region.around_hand(hand.landmarks)
+            if better.overlap(region) < _FRAMED_OVERLAP:
+                return self._read(image, better) or hand
+        return hand
 
     def _add_hands(
         self, image: Image, palms: Iterable[Region], known: list[Sighting]
@@ -79,8 +88,4 @@ class FastTracker:
 
 
 def _is_new(hand: Sighting, others: Iterable[Sighting]) -> bool:
-    return all(
-        np.linalg.norm((hand.landmarks - other.landmarks)[:, :2], axis=1).mean()
-        > _SAME_HAND_PALMS * palm_length(other.landmarks)
-        for other in others
-    )
+    return all(palms_apart(hand, other) > _SAME_HAND_PALMS for other in others)

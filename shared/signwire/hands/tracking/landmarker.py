@@ -11,7 +11,7 @@ from signwire.arrays import Image
 from signwire.downloads import HandNetworks, hand_networks
 from signwire.errors import SignwireError
 from signwire.hands.geometry import Sighting
-from signwire.hands.tracking.stills import by_prominence
+from signwire.hands.tracking.comparing import by_prominence
 from signwire.settings import Settings
 
 

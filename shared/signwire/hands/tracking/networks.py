@@ -10,9 +10,10 @@ from signwire.inference import Network
 
 PALM_SIZE_PX = 192
 HAND_SIZE_PX = 224
-# mediapipe's defaults, so that both back ends agree on what a hand is.
-MIN_PALM_SCORE = 0.5
-MIN_PRESENCE = 0.5
+# Below mediapipe's 0.5, which wins back the small palms that int8 scores a little low. A false
+# palm costs only one reading, since the landmark network has the last word.
+_MIN_PALM_SCORE = 0.35
+_MIN_PRESENCE = 0.5  # mediapipe's default, so that both back ends let go of a hand together.
 _SAME_PALM_OVERLAP = 0.3
 # The landmark network was trained to give depth at this fraction of the scale of x and y.
 _DEPTH_SCALE = 0.4
@@ -39,13 +40,11 @@ class PalmDetector:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def __call__(
-        self, image: Image, area: Region, min_score: float = MIN_PALM_SCORE
-    ) -> list[Region]:
+    def __call__(self, image: Image, area: Region) -> list[Region]:
         """The regions in `area` that may hold a hand, the likeliest first."""
         guesses, logits = self._network(palm_crop(image, area)[None])
         logits = logits.ravel()
-        kept = np.flatnonzero(logits > np.log(min_score / (1 - min_score)))
+        kept = np.flatnonzero(logits > np.log(_MIN_PALM_SCORE / (1 - _MIN_PALM_SCORE)))
         kept = kept[np.argsort(-logits[kept])]
         # A guess is nine pairs: the centre, the size, the wrist and six more points of the palm.
         pairs = guesses[0, kept].reshape(-1, 9, 2)
@@ -72,11 +71,9 @@ class LandmarkReader:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def __call__(
-        self, image: Image, region: Region, min_presence: float = MIN_PRESENCE
-    ) -> Sighting | None:
+    def __call__(self, image: Image, region: Region) -> Sighting | None:
         outputs, presence, right, _ = self._network(hand_crop(image, region)[None])
-        if presence.item() < min_presence:
+        if presence.item() < _MIN_PRESENCE:
             return None
         points = outputs.reshape(21, 3)
         depths = points[:, 2] * (region.side / HAND_SIZE_PX / _DEPTH_SCALE)
