@@ -129,8 +129,8 @@ def _download_wheel(folder: Path) -> None:
     ):
         for line in pip.stdout or ():
             if progress := re.match(r"Progress (\d+) of (\d+)", line):
-                bar.total = int(progress[2])
-                bar.update(int(progress[1]) - bar.n)
+                bar.n, bar.total = map(int, progress.groups())
+                bar.refresh()
             elif complaint := re.search(r"(?:^ERROR:|^error:|(?=No module named pip))(.+)", line):
                 reason = complaint[1].strip(" .")
     if pip.returncode:

@@ -12,6 +12,7 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import openvino as openvino  # noqa: E402
 
 _CORE = openvino.Core()
+_READERS = openvino.frontend.FrontEndManager()
 _CONFIG = {
     "INFERENCE_NUM_THREADS": 1,
     "INFERENCE_PRECISION_HINT": "f32",
@@ -21,11 +22,17 @@ _CONFIG = {
 
 
 def read_graph(path: Path) -> openvino.Model:
-    """A network that can be edited before it is run."""
+    """An `.onnx` or `.tflite` network, in a form that can be edited before it is run."""
+    problem = SignwireError(f"{path} is missing or is not a network")
     try:
-        return _CORE.read_model(path)
-    except RuntimeError as error:
-        raise SignwireError(f"{path} is missing or is not a network") from error
+        # Left to guess the format, OpenVINO tries each reader, and some complain on stderr.
+        reader = _READERS.load_by_framework(path.suffix.removeprefix("."))
+        graph = reader.convert(reader.load(str(path)))
+    except Exception as error:  # The readers' errors share no narrower base.
+        raise problem from error
+    if not graph.outputs:
+        raise problem
+    return graph
 
 
 class Network:

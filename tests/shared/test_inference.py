@@ -1,0 +1,40 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from signwire.errors import SignwireError
+from signwire.inference import Network, openvino
+
+
+@pytest.fixture
+def adder():
+    inputs = [openvino.opset13.parameter([-1, 3], np.float32) for _ in range(2)]
+    return Network(openvino.Model([openvino.opset13.add(*inputs)], inputs))
+
+
+def test_batches_of_any_size_keep_full_precision_and_outlive_the_next_call(adder):
+    batches = [np.full((size, 3), 1 + size * 1e-6, np.float32) for size in (5, 5, 1)]
+    batches[1] *= 2
+    results = [adder(batch, batch) for batch in batches]
+    for batch, (total,) in zip(batches, results, strict=True):
+        np.testing.assert_array_equal(total, 2 * batch)
+
+
+@pytest.mark.parametrize("content", [None, b"", b"not a network"])
+def test_a_file_that_is_no_network_is_named_quietly(content, tmp_path, capfd):
+    path = tmp_path / "letters.onnx"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(SignwireError, match=r"letters\.onnx is missing or is not a network"):
+        Network(path)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_telemetry_is_never_loaded(tmp_path):
+    """A stand-in shadows the real package, so that a failure here sends nothing."""
+    (tmp_path / "openvino_telemetry.py").write_text("import os; os._exit(1)")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", "import signwire.inference"], env=environment, check=True)
