@@ -1,4 +1,4 @@
-"""Rewrites a network's convolutions to work on 8-bit integers, which halves their cost.
+"""Rewrites a network's convolutions to work on 8-bit integers, which can halve their cost.
 
 The weights are rounded as they are loaded. What each layer's input spans was measured by
 `signwire_training.calibrate`, and is kept in `ranges/`.
@@ -15,17 +15,15 @@ from signwire.arrays import Floats
 from signwire.inference import openvino
 
 _ops = openvino.opset13
-_CONVOLUTIONS = {"Convolution", "GroupConvolution"}
-_OPENCV_AVX512_VNNI = 28  # CV_CPU_AVX_512VNNI, which the Python bindings do not name.
+# Each kind of layer, and its largest weight. Processors without VNNI add pairs of a plain
+# convolution's products in 16 bits, which weights of a full 8 bits would overflow.
+_CONVOLUTIONS = {"Convolution": 63, "GroupConvolution": 127}
+_OPENCV_AVX2 = 11  # CV_CPU_AVX2, which the Python bindings do not name.
 
 
-def cpu_has_vnni() -> bool:
-    """Without these instructions, sums of 8-bit products are slower and can overflow."""
-    try:
-        flags = Path("/proc/cpuinfo").read_text()
-    except OSError:
-        return cv2.checkHardwareSupport(_OPENCV_AVX512_VNNI)
-    return "avx_vnni" in flags or "avx512_vnni" in flags
+def cpu_suits_int8() -> bool:
+    """int8 is known to be faster, and as exact, from x86's AVX2 on."""
+    return cv2.checkHardwareSupport(_OPENCV_AVX2)
 
 
 def ranges_path(network: Path) -> Path:
@@ -71,7 +69,7 @@ def _weights(layer: openvino.Node) -> Floats:
 def _quantize_weights(layer: openvino.Node) -> None:
     weights = _weights(layer)
     peaks = np.abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True)
-    steps = np.where(peaks > 0, peaks / 127, 1)
+    steps = np.where(peaks > 0, peaks / _CONVOLUTIONS[layer.get_type_name()], 1)
     integers = _ops.constant(np.round(weights / steps).astype(np.int8))
     restored = _ops.multiply(_ops.convert(integers, "f32"), _ops.constant(steps))
     layer.input(1).replace_source_output(restored.output(0))

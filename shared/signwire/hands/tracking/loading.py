@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from signwire.downloads import hand_networks
-from signwire.hands.tracking.int8 import cpu_has_vnni, quantize, ranges_path
+from signwire.hands.tracking.int8 import cpu_suits_int8, quantize, ranges_path
 from signwire.hands.tracking.networks import LandmarkReader, PalmDetector
 from signwire.inference import Network, openvino, read_graph
 from signwire.settings import Settings
@@ -17,7 +17,7 @@ def load_networks(
     settings: Settings, *, int8: bool | None = None
 ) -> tuple[PalmDetector, LandmarkReader]:
     """Left to itself, it uses int8 where the processor is made for it."""
-    int8 = cpu_has_vnni() if int8 is None else int8
+    int8 = cpu_suits_int8() if int8 is None else int8
     palm, landmarks = (Network(picture_graph(path, int8=int8)) for path in hand_networks(settings))
     return PalmDetector(palm), LandmarkReader(landmarks)
 
