@@ -31,6 +31,7 @@ _LINGER_MS = 500
 _REQUEST_EVERY_S = 0.5
 
 _Socket = zmq.Socket[bytes]
+_Options = dict[int, int | bytes]
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Link(ABC):
         return decoded
 
     def _open(
-        self, kind: int, address: str, *, bind: bool = False, options: dict[int, int | bytes] = {}
+        self, kind: int, address: str, *, bind: bool = False, options: _Options | None = None
     ) -> _Socket:
         carries_frames = address.startswith("ipc:")
         socket = self._context.socket(kind)
@@ -100,14 +101,14 @@ class Link(ABC):
         socket.maxmsgsize = _MAX_FRAME_BYTES if carries_frames else _MAX_MESSAGE_BYTES
         socket.linger = _LINGER_MS
         socket.reconnect_ivl = _RECONNECT_MS
-        for option, value in options.items():
+        for option, value in (options or {}).items():
             socket.set(option, value)
         try:
             socket.bind(address) if bind else socket.connect(address)
         except zmq.ZMQError as error:
             self.close()
             raise SignwireError(
-                f"Cannot use {address}: {zmq.strerror(error.errno)}. "
+                f"Cannot use {address}: {zmq.strerror(error.errno or 0)}. "
                 + ("Choose another --runtime." if carries_frames else "Choose another --bus.")
             ) from error
         self._poller.register(socket, zmq.POLLIN)
@@ -135,7 +136,7 @@ class PeerLink(Link):
         self._subscriber.subscribe(messages.prefix(Status, name))
         self._work = self._frames_in = self._frames_out = None
         if wiring.works_as:
-            identity: dict[int, int | bytes] = {zmq.ROUTING_ID: name.encode(), zmq.IMMEDIATE: 1}
+            identity: _Options = {zmq.ROUTING_ID: name.encode(), zmq.IMMEDIATE: 1}
             self._work = self._open(zmq.DEALER, addresses.work, options=identity)
             self._request = Request(session=name, role=wiring.works_as)
             self._next_request = 0.0
@@ -198,7 +199,7 @@ class BrokerLink(Link):
         self._subscribers = self._open(zmq.XPUB, addresses.subscribe, bind=True)
         publishers = self._open(zmq.XSUB, addresses.publish, bind=True)
         publishers.send(b"\x01")  # It routes by content, so it subscribes to everything.
-        routing: dict[int, int | bytes] = {zmq.ROUTER_HANDOVER: 1, zmq.ROUTER_MANDATORY: 1}
+        routing: _Options = {zmq.ROUTER_HANDOVER: 1, zmq.ROUTER_MANDATORY: 1}
         self._replicas = self._open(zmq.ROUTER, addresses.work, bind=True, options=routing)
 
     @property
