@@ -1,0 +1,83 @@
+"""Turns a finished run of holds into a word: what was spelled, what it became, and how surely."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from signwire.packs.pack import Pack
+from signwire.settings import Correction, Settings
+from signwire_assembler.decoder import Decoder, Prior, Spelling
+from signwire_assembler.holds import Hold
+from signwire_assembler.language import Language
+from signwire_assembler.vocabulary import read_vocabulary
+
+_PRIORS = {
+    "gentle": Prior(weight=0.6, dearest_change=5.0),
+    "strong": Prior(weight=1.0, dearest_change=9.0, doubt=0.03),
+}
+# How far, in nats, a spelling must beat what was spelled. One that no list has is seldom a gain.
+_MARGIN_LISTED, _MARGIN_UNLISTED = 0.25, 3.0
+_ALTERNATIVES = 3
+_SURE = 0.4
+# One letter alone is what a gesture most often looks like. It must last this long, and a still
+# one must fill this share of its time, without flickering.
+_ALONE_S, _STEADY_SHARE = 0.2, 0.6
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    spelled: str
+    alternatives: list[str]
+    start: float
+    end: float
+    confidence: float
+    unsure: bool
+
+
+class Corrector:
+    def __init__(self, pack: Pack, correction: Correction, vocabulary: Mapping[str, str]) -> None:
+        self._moving = pack.moving
+        self._written = vocabulary
+        self._plain = self._informed = Decoder(pack, Prior())
+        self._language = None if correction == "off" else Language(vocabulary)
+        if self._language:
+            prior = replace(_PRIORS[correction], log_chance=self._language.log_chance)
+            self._informed = Decoder(pack, prior)
+
+    def judge(self, holds: Sequence[Hold]) -> Verdict | None:
+        spelled = self._plain.decode(holds)[0]
+        if not spelled.text:
+            return None
+        best, *others = self._ranked(spelled, holds)
+        first, last = holds[best.letters[0].first_hold], holds[best.letters[-1].last_hold]
+        certainty = sum(letter.certainty for letter in best.letters) / len(best.letters)
+        confidence = min(1.0, certainty) * best.composure(holds)
+        return Verdict(
+            text=self._written.get(best.text, best.text),
+            spelled=spelled.text,
+            alternatives=[self._written.get(s.text, s.text) for s in others[:_ALTERNATIVES]],
+            start=round(max(0.0, first.start), 3),
+            end=round(max(0.0, last.end), 3),
+            confidence=round(confidence, 3),
+            unsure=confidence < _SURE or self._is_passing_gesture(best, last.end - first.start),
+        )
+
+    def _ranked(self, spelled: Spelling, holds: Sequence[Hold]) -> list[Spelling]:
+        def merit(spelling: Spelling) -> float:
+            if spelling.text == spelled.text or not self._language:
+                return spelling.score
+            listed = self._language.lists(spelling.text)
+            return spelling.score - (_MARGIN_LISTED if listed else _MARGIN_UNLISTED)
+
+        found = [self._informed.ended(spelled), *self._informed.decode(holds)]
+        return sorted({s.text: s for s in found if s.text}.values(), key=merit, reverse=True)
+
+    def _is_passing_gesture(self, spelling: Spelling, span_s: float) -> bool:
+        held_s = sum(letter.seconds for letter in spelling.letters)
+        flickering = spelling.text[0] not in self._moving and held_s < _STEADY_SHARE * span_s
+        return len(set(spelling.text)) == 1 and (held_s < _ALONE_S or flickering)
+
+
+def build_corrector(pack: Pack, settings: Settings) -> Corrector:
+    vocabulary = read_vocabulary(settings.vocabulary) if settings.vocabulary else {}
+    return Corrector(pack, settings.correction, vocabulary)

@@ -1,0 +1,70 @@
+"""What each of a word's holds says, judged against the signer's own pace. Scores are in nats."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from signwire.packs.pack import Pack
+from signwire_assembler.holds import Hold
+
+# A hold is as likely to be a letter as not when it lasts this share of the word's typical hold.
+# Measuring against the signer's own pace is what serves both beginners and the fluent.
+_EVEN_ODDS_SHARE = 0.15
+_TYPICAL_HOLD_RANGE_S = 0.1, 1.5
+# Successive frames repeat each other's mistakes, so a hold counts as one witness however long it
+# is, and as a little less when it is fleeting.
+_WITNESS_S = 0.3
+_WITNESS_RANGE = 0.7, 1.0
+# A finger slows at each corner of a J or Z, which can pass for a hold, though never a firm one.
+_STROKE_S, _CORNER_POWER = 1.0, 8
+
+
+@dataclass(frozen=True)
+class Evidence:
+    hold: Hold
+    index: int
+    nothing: float  # The score for its being no letter. Minus infinity if that is not worth trying.
+    letters: dict[str, float]  # The score for each letter that is worth trying.
+    certainty: dict[str, float]  # The probability of each of those, at the hold's height.
+    top: str
+
+
+def typical_hold_s(holds: Sequence[Hold]) -> float:
+    """A mean that is ruled neither by flickers nor by a long last letter."""
+    seconds = np.array([hold.seconds for hold in holds] or [1.0])
+    mean = np.exp(np.average(np.log(seconds), weights=np.sqrt(seconds)))
+    return float(np.clip(mean, *_TYPICAL_HOLD_RANGE_S))
+
+
+def weigh(holds: Sequence[Hold], pack: Pack, dearest: float, doubt: float) -> list[Evidence]:
+    """No reading is tried that is `dearest` behind the best. `doubt` is added to every chance."""
+    even_s = _EVEN_ODDS_SHARE * typical_hold_s(holds)
+    alphabet = pack.letters
+    tops = [alphabet[int(hold.seconds_of.argmax())] for hold in holds]
+    drawn = [h for h, top in zip(holds, tops, strict=True) if top in pack.moving and h.peak > 0.5]
+    weighed = []
+    for index, hold in enumerate(holds):
+        odds = (hold.seconds / even_s) ** 2
+        if tops[index] not in pack.moving and any(
+            0 < h.start - hold.end < _STROKE_S for h in drawn
+        ):
+            odds *= hold.peak**_CORNER_POWER
+        shares = hold.seconds_of / hold.seconds
+        tempered = (shares + 1e-5) ** np.clip(math.sqrt(hold.seconds / _WITNESS_S), *_WITNESS_RANGE)
+        scores = np.log(odds / (1 + odds) * tempered / tempered.sum() + doubt / len(alphabet))
+        nothing = math.log(1 / (1 + odds) + doubt)
+        floor = max(scores.max(), nothing) - dearest
+        tried = {alphabet[place]: place for place in np.flatnonzero(scores > floor).tolist()}
+        weighed.append(
+            Evidence(
+                hold,
+                index,
+                nothing=nothing if nothing > floor else -math.inf,
+                letters={letter: float(scores[place]) for letter, place in tried.items()},
+                certainty={letter: float(shares[at]) * hold.peak for letter, at in tried.items()},
+                top=tops[index],
+            )
+        )
+    return weighed
