@@ -1,0 +1,3 @@
+from signwire_cli.main import main
+
+main()

@@ -1,0 +1,66 @@
+"""Commands that join a running bus."""
+
+import time
+from contextlib import closing, suppress
+
+import click
+import msgspec
+
+from signwire.errors import SignwireError
+from signwire.messages import KINDS, Frame, Pause, Request, State, prefix
+from signwire.settings import Settings
+from signwire_cli.options import with_settings
+from signwire_cli.output import print_json
+
+_TOPICS = [topic for topic, kind in KINDS.items() if kind not in (Frame, Request)]
+_PATIENCE_S = 3.0
+
+
+@click.command()
+@click.argument("topic", type=click.Choice(_TOPICS), required=False)
+@click.option("--session", help="Only this session's messages.")
+@with_settings("bus")
+def listen(settings: Settings, topic: str | None, session: str | None) -> None:
+    """Print the bus, or one topic, as JSON lines."""
+    from signwire.runner import Visitor
+
+    topics = [prefix(KINDS[name], session) for name in ([topic] if topic else _TOPICS)]
+    complain_at: float | None = time.monotonic() + _PATIENCE_S
+    with suppress(KeyboardInterrupt), closing(Visitor(settings, topics)) as visitor:
+        while True:
+            for message in visitor.receive(_PATIENCE_S):
+                print_json({"topic": message.topic, **msgspec.structs.asdict(message)})
+            if complain_at and not visitor.ready and time.monotonic() > complain_at:
+                click.echo(f"Waiting for a broker at {settings.bus}", err=True)
+                complain_at = None
+
+
+@click.command()
+@with_settings("session", "bus")
+def pause(settings: Settings) -> None:
+    """Stop reading a session, so that a side conversation is not spoken."""
+    _set_paused(settings, True)
+
+
+@click.command()
+@with_settings("session", "bus")
+def resume(settings: Settings) -> None:
+    """Read a paused session again."""
+    _set_paused(settings, False)
+
+
+def _set_paused(settings: Settings, paused: bool) -> None:
+    from signwire.runner import Visitor
+
+    deadline = time.monotonic() + _PATIENCE_S
+    with closing(Visitor(settings, [prefix(State, settings.session)])) as visitor:
+        while time.monotonic() < deadline:
+            if visitor.ready:
+                visitor.send(Pause(session=settings.session, paused=paused))
+            if State(session=settings.session, paused=paused) in visitor.receive(0.2):
+                click.echo(f"Session {settings.session} is {'paused' if paused else 'being read'}.")
+                return
+    raise SignwireError(f"No assembler answered at {settings.bus}. Is Signwire running?")
+
+
+COMMANDS = [listen, pause, resume]

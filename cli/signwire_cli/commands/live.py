@@ -1,0 +1,84 @@
+"""Commands that start services."""
+
+import importlib
+import secrets
+import tempfile
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from signwire.messages import Word
+from signwire.settings import Settings
+from signwire_cli.options import READING, SPEAKING, json_flag, with_settings
+from signwire_cli.output import print_json, shown, word_fields
+
+SERVICES = ["broker", "capture", "landmarks", "classifier", "assembler", "speech"]
+_CHAIN = (*READING, *SPEAKING, "classifiers", "session", "bus")
+_DEMO_FPS = 30
+_DEMO_SOUND = Path("signwire-speech")
+
+_headless_flag = click.option(
+    "--headless", is_flag=True, envvar="SIGNWIRE_HEADLESS", help="Open no window."
+)
+
+
+@click.command()
+@_headless_flag
+@json_flag
+@with_settings("source", *_CHAIN)
+def run(settings: Settings, headless: bool, as_json: bool) -> None:
+    """Read a camera, stream or video, and speak each word."""
+    _run(settings, headless, as_json)
+
+
+@click.command()
+@click.argument("text", default="hello world")
+@_headless_flag
+@json_flag
+@with_settings(*_CHAIN)
+def demo(settings: Settings, text: str, headless: bool, as_json: bool) -> None:
+    """Run the whole chain on a rendered hand that spells TEXT."""
+    from signwire.hands.rendering import spell
+    from signwire.video.writing import write_video
+
+    footage = spell(text, fps=_DEMO_FPS)
+    click.echo("This hand is rendered, so it says nothing of accuracy on real ones.", err=True)
+    if headless and not (settings.audio_out or settings.audio_device):
+        settings = replace(settings, audio_out=_DEMO_SOUND)
+        click.echo(f"The speech is saved in {_DEMO_SOUND}/.", err=True)
+    with tempfile.TemporaryDirectory(prefix="signwire-") as folder:
+        video = Path(folder, "demo.mp4")
+        write_video(video, footage, _DEMO_FPS)
+        _run(replace(settings, source=str(video)), headless, as_json)
+
+
+@click.command()
+@click.argument("service", type=click.Choice(SERVICES))
+@click.option("--supervised", is_flag=True, hidden=True)
+@with_settings("source", *READING, *SPEAKING, "session", "bus", "runtime", "instance")
+def serve(settings: Settings, service: str, supervised: bool) -> None:
+    """Run one service."""
+    from signwire import runner
+    from signwire_cli.supervisor import die_with_supervisor
+
+    if supervised:
+        die_with_supervisor()
+    name = settings.instance or f"{service}-{secrets.token_hex(3)}"
+    module = importlib.import_module(f"signwire_{service}.service")
+    runner.serve(module.build(settings), name, settings)
+
+
+def _run(settings: Settings, headless: bool, as_json: bool) -> None:
+    from signwire_cli.chain import run_chain
+
+    def report(word: Word) -> None:
+        if as_json:
+            print_json(word_fields(word))
+        else:
+            click.echo(shown(word))
+
+    run_chain(settings, headless, report)
+
+
+COMMANDS = [run, demo, serve]

@@ -1,0 +1,51 @@
+"""Makes command-line options from the settings' own definitions."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+import click
+
+from signwire.settings import Settings
+
+Command = Callable[..., None]
+
+READING = ("tracker", "alphabet", "correction", "vocabulary", "models")
+SPEAKING = ("voice", "audio_device", "audio_out")
+
+json_flag = click.option(
+    "--json", "as_json", is_flag=True, envvar="SIGNWIRE_JSON", help="Print JSON lines alone."
+)
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Offers the named settings as options, and passes the command a `settings` argument."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def call(**arguments: Any) -> None:
+            options = {name: arguments.pop(name) for name in names}
+            command(settings=Settings.load(options), **arguments)
+
+        decorated: Command = call
+        for name in reversed(names):
+            decorated = _option(name)(decorated)
+        return decorated
+
+    return decorate
+
+
+def _option(name: str) -> Callable[[Command], Command]:
+    kind, *_, meta = get_args(_hints()[name])
+    default = getattr(Settings(), name)
+    return click.option(
+        f"--{name.replace('_', '-')}",
+        type=click.Choice(get_args(kind)) if get_origin(kind) is Literal else str,
+        metavar=None if get_origin(kind) is Literal else name.upper().rpartition("_")[2],
+        help=meta.description + ("" if default is None else f"  [default: {default}]"),
+    )
+
+
+@functools.cache
+def _hints() -> dict[str, Any]:
+    return get_type_hints(Settings, include_extras=True)
