@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -42,14 +43,18 @@ class Replay:
 
     def messages(self, moments: Iterable[Moment]) -> Iterator[Message]:
         """What the classifier and the assembler say of one stream."""
-        hands, words = HandStream(), WordStream(self.pack, self._corrector)
-        for seq, (time, found) in enumerate(moments):
-            header = Header(session=self._settings.session, stream=0, seq=seq, time=time)
-            for prediction in self._classifier.handle(hands.hands(header, found), time):
+        stream, words = HandStream(), WordStream(self.pack, self._corrector)
+        session = self._settings.session
+        tracked = (
+            stream.hands(Header(session=session, stream=0, seq=seq, time=time), found)
+            for seq, (time, found) in enumerate(moments)
+        )
+        for hands in chain(tracked, stream.linger()):
+            for prediction in self._classifier.handle(hands, hands.time):
                 yield prediction
                 yield from words.read(prediction)
-        if hands.last:
-            yield from words.finish(hands.last.header())
+        if stream.last:
+            yield from words.finish(stream.last.header())
 
     def words(self, moments: Iterable[Moment]) -> list[Word]:
         return [message for message in self.messages(moments) if isinstance(message, Word)]

@@ -17,10 +17,10 @@ _PRIORS = {
 # How far, in nats, a spelling must beat what was spelled. One that no list has is seldom a gain.
 _MARGIN_LISTED, _MARGIN_UNLISTED = 0.25, 3.0
 _ALTERNATIVES = 3
-_SURE = 0.4
-# One letter alone is what a gesture most often looks like. It must last this long, and a still
-# one must fill this share of its time, without flickering.
-_ALONE_S, _STEADY_SHARE = 0.2, 0.6
+_SURE, _SURE_ALONE = 0.4, 0.6
+# One letter alone is what a gesture most often looks like. A still one must last this long and
+# fill this share of its time. A stroke shows only as it ends, and needs half as long.
+_ALONE_S, _STEADY_SHARE = 0.2, 0.5
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Corrector:
             start=round(max(0.0, first.start), 3),
             end=round(max(0.0, last.end), 3),
             confidence=round(confidence, 3),
-            unsure=confidence < _SURE or self._is_passing_gesture(best, last.end - first.start),
+            unsure=not self._is_sure(best, confidence, last.end - first.start),
         )
 
     def _ranked(self, spelled: Spelling, holds: Sequence[Hold]) -> list[Spelling]:
@@ -72,10 +72,12 @@ class Corrector:
         found = [self._informed.ended(spelled), *self._informed.decode(holds)]
         return sorted({s.text: s for s in found if s.text}.values(), key=merit, reverse=True)
 
-    def _is_passing_gesture(self, spelling: Spelling, span_s: float) -> bool:
-        held_s = sum(letter.seconds for letter in spelling.letters)
-        flickering = spelling.text[0] not in self._moving and held_s < _STEADY_SHARE * span_s
-        return len(set(spelling.text)) == 1 and (held_s < _ALONE_S or flickering)
+    def _is_sure(self, spelling: Spelling, confidence: float, span_s: float) -> bool:
+        if len(set(spelling.text)) > 1:
+            return confidence >= _SURE
+        moving = spelling.text[0] in self._moving
+        least_s = _ALONE_S / 2 if moving else max(_ALONE_S, _STEADY_SHARE * span_s)
+        return confidence >= _SURE_ALONE and sum(x.seconds for x in spelling.letters) >= least_s
 
 
 def build_corrector(pack: Pack, settings: Settings) -> Corrector:

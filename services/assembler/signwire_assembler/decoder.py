@@ -46,6 +46,10 @@ class Letter(NamedTuple):
     seconds: float
     certainty: float
 
+    def silent(self) -> "Letter":
+        """The same stretch of holds as part of a stroke, for which they are no evidence."""
+        return self._replace(seconds=0.0, certainty=0.0)
+
     def joined(self, later: "Letter") -> "Letter":
         seconds, certainty = self.seconds + later.seconds, max(self.certainty, later.certainty)
         return Letter(self.first_hold, later.last_hold, seconds, certainty)
@@ -110,10 +114,10 @@ class Decoder:
         score = new.letters[text]
         onset = math.log(max(new.hold.moved, 0.02))
         if (drawn := self._strokes.get(old.text[-1:])) and text in drawn.after:
-            yield old.prolonged(letter._replace(certainty=0.0), score)
+            yield old.prolonged(letter.silent(), score)
             onset += _BESIDE_STROKE
         if (stroke := self._strokes.get(text)) and old.text[-1:] in stroke.before:
-            lead = old.letters[-1]._replace(certainty=0.0)
+            lead = old.letters[-1].silent()
             yield from self._another(old.without_last(), text, lead.joined(letter), new)
             onset += _BESIDE_STROKE
         grown = old.plus(text, letter, score + onset)

@@ -27,7 +27,7 @@ class Evidence:
     index: int
     nothing: float  # The score for its being no letter. Minus infinity if that is not worth trying.
     letters: dict[str, float]  # The score for each letter that is worth trying.
-    certainty: dict[str, float]  # The probability of each of those, at the hold's height.
+    certainty: dict[str, float]  # The highest probability that each of those reached.
     top: str
 
 
@@ -63,7 +63,7 @@ def weigh(holds: Sequence[Hold], pack: Pack, dearest: float, doubt: float) -> li
                 index,
                 nothing=nothing if nothing > floor else -math.inf,
                 letters={letter: float(scores[place]) for letter, place in tried.items()},
-                certainty={letter: float(shares[at]) * hold.peak for letter, at in tried.items()},
+                certainty={letter: float(hold.peak_of[at]) for letter, at in tried.items()},
                 top=tops[index],
             )
         )

@@ -24,6 +24,7 @@ class Hold:
     start: float
     end: float
     seconds_of: Floats  # For each letter, time weighted by that letter's probability.
+    peak_of: Floats  # For each letter, its highest probability.
     moved: float  # The highest chance, since the last hold's peak, that no letter was held.
     repeating_s: float  # Time spent on doubling movements in the word, up to this hold's middle.
     resting_s: float  # Time spent at rest in the word, up to this hold's start.
@@ -52,12 +53,21 @@ class Holds:
             return
         if not self._continues(chances, held):
             self.all.append(
-                Hold(moment, moment, np.zeros_like(chances), self._moved, 0.0, self.resting_s)
+                Hold(
+                    moment,
+                    moment,
+                    np.zeros_like(chances),
+                    chances,
+                    self._moved,
+                    0.0,
+                    self.resting_s,
+                )
             )
             self._open = True
         hold = self.all[-1]
         hold.end = moment
         hold.seconds_of += seconds * chances
+        hold.peak_of = np.maximum(hold.peak_of, chances)
         hold.seconds += seconds * held
         hold.repeating_s += (self._repeating_s - hold.repeating_s) * seconds * held / hold.seconds
         hold.peak = max(hold.peak, held)
