@@ -7,8 +7,8 @@ import numpy as np
 from signwire.arrays import Floats
 from signwire.messages import Window
 
-WINDOW_S = 2.2
-"""Long enough for a beginner's Z."""
+WINDOW_S = 3.6
+"""Long enough for a beginner's slowest Z."""
 
 
 def pack_window(times: Sequence[float], points: Sequence[bytes]) -> Window:
