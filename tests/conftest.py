@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from signwire.packs.pack import load_pack
 from signwire.settings import Settings
+from signwire_training.replay import Replay
 
 
 def path_from(variable, what):
@@ -30,6 +32,16 @@ def settings():
     """The defaults, with the user's own cache so that models are fetched once."""
     loaded = Settings.load()
     return Settings(cache=loaded.cache, models=loaded.models)
+
+
+@pytest.fixture(scope="session")
+def replay(settings):
+    return Replay(settings)
+
+
+@pytest.fixture(scope="session")
+def pack():
+    return load_pack("asl")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,6 +3,10 @@
 import base64
 import io
 import json
+import os
+import subprocess
+import sys
+import tempfile
 from contextlib import contextmanager
 from urllib.parse import parse_qs
 
@@ -76,3 +80,14 @@ def tone_mp3():
         frame.sample_rate = RATE_HZ
         container.mux(stream.encode(frame) + stream.encode())
     return buffer.getvalue()
+
+
+if __name__ == "__main__":
+    # Runs a command in a new network namespace, then prints the words that it sent to Google.
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    with google_voice() as voice, tempfile.TemporaryDirectory() as empty_cache:
+        models = os.getenv("SIGNWIRE_MODELS") or os.environ["SIGNWIRE_CACHE"]
+        folders = {"SIGNWIRE_MODELS": models, "SIGNWIRE_CACHE": empty_cache}
+        status = subprocess.call(sys.argv[1:], env=os.environ | voice.variables | folders)
+    print(json.dumps(voice.words))
+    sys.exit(status)

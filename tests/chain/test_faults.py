@@ -1,0 +1,139 @@
+import signal
+import socket
+
+import psutil
+import pytest
+import zmq
+
+from signwire.errors import USER_ERROR_STATUS
+from tests.standins.bus import until
+
+SERVICES = ["broker", "capture", "landmarks", "classifier", "assembler", "speech"]
+
+
+@pytest.fixture
+def running(signwire, camera):
+    run = signwire("run", "--source", camera, "--headless", "--audio-out", "sound")
+    until(lambda: len(run.services()) == len(SERVICES))
+    return run
+
+
+def spoken(listener):
+    return sum(m["topic"] == "speech" and m["text"] == "dog" for m in listener.json())
+
+
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
+)
+def test_no_process_is_left_behind(running, stop):
+    children = running.services().values()
+    running.process.send_signal(stop)
+    assert running.finish() == (-stop if stop == signal.SIGKILL else 0)
+    assert running.err == []
+    until(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children))
+
+
+def test_each_service_is_restarted_and_words_are_spoken_again(signwire, running):
+    listener = signwire("listen", "speech")
+    for count, name in enumerate(SERVICES, start=1):
+        running.services()[name].kill()
+        until(lambda count=count: len(running.err) == count and len(running.services()) == 6)
+        assert name in running.err[-1]
+        before = spoken(listener)
+        until(lambda before=before: spoken(listener) > before)
+
+
+def test_a_service_that_keeps_dying_ends_the_run(running):
+    def kill_broker():
+        if "broker" in (services := running.services() if running.process.poll() is None else {}):
+            services["broker"].kill()
+        return running.err and "times in a minute" in running.err[-1]
+
+    until(lambda: _despite_races(kill_broker))
+    assert running.finish() == USER_ERROR_STATUS
+
+
+def _despite_races(action):
+    try:
+        return action()
+    except psutil.Error:
+        return False
+
+
+def test_malformed_messages_are_counted_and_the_chain_lives(signwire, running, bus):
+    listener = signwire("listen")
+    host, _, port = bus.rpartition(":")
+    with zmq.Context() as context, context.socket(zmq.XPUB) as raw:
+        raw.connect(f"{host}:{int(port) + 1}")
+        raw.recv()
+        for parts in [b"hands/local/", b"\xc1"], [b"word/local/"], [b"what/", b"\x80"]:
+            raw.send_multipart(parts)
+    until(lambda: listener.drops()["malformed"] == 3)
+    until(lambda: spoken(listener))
+    assert running.err == []
+
+
+def test_a_paused_session_is_tracked_but_not_read(signwire, running):
+    listener = signwire("listen")
+    assert signwire("pause").finish() == 0
+    until(lambda: any(message["topic"] == "state" for message in listener.json()))
+    since = len(listener.out)
+
+    def a_whole_word_has_passed():
+        labels = iter(m["label"] for m in listener.json()[since:] if "label" in m)
+        return all(label in labels for label in ["d", "o", "g", None, "d"])
+
+    until(a_whole_word_has_passed)
+    assert not {"word", "draft"} & {m["topic"] for m in listener.json()[since:]}
+    before = spoken(listener)
+    assert signwire("resume").finish() == 0
+    until(lambda: spoken(listener) > before)
+
+
+def fails_in_one_line(command, cause):
+    assert (command.finish(), command.out) == (USER_ERROR_STATUS, [])
+    (line,) = command.err
+    assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "bad.mp4"),
+        (b"", "empty"),
+        (b"just text\n" * 99, "not a video"),
+        ("half", "truncated"),
+    ],
+    ids=["missing", "empty", "text", "truncated"],
+)
+def test_a_bad_file_is_one_clear_line(signwire, clip, tmp_path, content, cause):
+    if content is not None:
+        half = clip.read_bytes()[: clip.stat().st_size // 2]
+        (tmp_path / "bad.mp4").write_bytes(half if content == "half" else content)
+    fails_in_one_line(signwire("run", "--source", "bad.mp4", "--headless"), cause)
+
+
+def test_a_device_that_gives_no_picture_is_one_clear_line(signwire):
+    """/dev/null stands in for a busy camera: it exists, and cannot be read as one."""
+    run = signwire("run", "--source", "/dev/null", "--headless", "--audio-out", "sound")
+    fails_in_one_line(run, "busy")
+
+
+def test_a_port_in_use_is_one_clear_line(signwire, clip, bus):
+    with socket.create_server(("127.0.0.1", int(bus.rpartition(":")[2]) + 2)):
+        fails_in_one_line(signwire("run", "--source", clip, "--headless"), "already in use")
+
+
+def test_corrupt_models_are_one_clear_line(signwire, clip, tmp_path):
+    (tmp_path / "palm_detection_full.tflite").write_bytes(b"junk")
+    run = signwire("run", "--source", clip, "--headless", "--models", tmp_path)
+    fails_in_one_line(run, "no intact copy")
+
+
+def test_a_service_s_own_bad_setting_is_one_clear_line(signwire, clip):
+    run = signwire("run", "--source", clip, "--headless", "--audio-out", "s", "--vocabulary", "no")
+    fails_in_one_line(run, "vocabulary")
+
+
+def test_pausing_with_nothing_running_is_one_clear_line(signwire):
+    fails_in_one_line(signwire("pause"), "Is Signwire running?")

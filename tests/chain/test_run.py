@@ -1,0 +1,94 @@
+import re
+import shutil
+import subprocess
+import sys
+import wave
+from pathlib import Path
+
+import pytest
+
+from tests.standins.bus import until
+
+QUIETLY = ("--headless", "--json", "--audio-out", "sound")
+
+
+def test_a_video_is_read_spoken_and_heard_by_a_listener(signwire, clip, tmp_path):
+    listener = signwire("listen", "prediction")
+    run = signwire("run", "--source", clip, "--classifiers", 2, *QUIETLY)
+    assert (run.finish(), run.err) == (0, [])
+    (word,) = run.json()
+    assert (word["text"], word["spelled"]) == ("dog", "dog")
+    assert 0 < word["start"] < word["end"]
+    with wave.open(str(tmp_path / "sound/000001-dog.wav")) as sound:
+        assert sound.getnframes() / sound.getframerate() > 0.2
+    assert {prediction["label"] for prediction in listener.json()} >= set("dog")
+
+
+def test_a_real_person_s_word_is_read_though_the_hand_stays_up(signwire, data):
+    run = signwire("run", "--source", data / "dev/clips/sakura_words/dog.mp4", *QUIETLY)
+    assert run.finish() == 0
+    assert [word["text"] for word in run.json()] == ["dog"]
+
+
+def test_the_demo_says_its_text_and_that_its_hand_is_rendered(signwire, tmp_path):
+    demo = signwire("demo", "I LOVE ML", "--headless")
+    assert (demo.finish(), demo.out) == (0, ["i", "love", "ml"])
+    assert "rendered" in demo.err[0]
+    assert len(list((tmp_path / "signwire-speech").glob("*.wav"))) == 3
+
+
+def test_with_no_screen_and_no_speaker_the_text_goes_on(signwire, clip):
+    run = signwire("run", "--source", clip, "--audio-device", "no such device")
+    assert (run.finish(), run.out) == (0, ["dog"])
+    assert len(run.err) == 2
+
+
+def test_nothing_leaves_the_machine_or_listens_beyond_it(signwire, clip, tmp_path):
+    if not shutil.which("strace"):
+        pytest.skip("strace is not installed")
+    strace = ("strace", "-f", "--seccomp-bpf", "-e", "trace=network", "-o", "trace")
+    run = signwire("run", "--source", clip, *QUIETLY, under=strace)
+    assert run.finish() == 0
+    assert list((tmp_path / "sound").iterdir())
+    trace = (tmp_path / "trace").read_text()
+    addresses = set(re.findall(r'sa_family=AF_INET6?, [^}]*?"([^"]+)"', trace))
+    assert addresses == {"127.0.0.1"}
+    assert "htons(53)" not in trace
+
+
+def test_the_chain_runs_on_mediapipe_and_gtts(signwire, clip, mediapipe_python):
+    """In a network of its own, where a stand-in answers for Google's voice."""
+    alone = ("unshare", "--map-root-user", "--net")
+    if not shutil.which("ip") or subprocess.call([*alone, "true"]):
+        pytest.skip("mediapipe reports to Google, and `unshare` and `ip` cannot cut it off here")
+    run = signwire(
+        *("run", "--source", clip, "--tracker", "mediapipe", "--voice", "gtts", *QUIETLY),
+        under=(*alone, sys.executable, "-m", "tests.standins.google_voice"),
+        python=mediapipe_python,
+        PYTHONPATH=str(Path(__file__).parents[2]),
+    )
+    assert run.finish() == 0
+    word, asked = run.json()
+    assert (word["text"], asked) == ("dog", ["dog"])
+
+
+def test_the_window_opens_pauses_on_space_and_quits_on_escape(signwire, camera):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb and xdotool are not installed")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            display = f":{screen.stdout.readline().strip()}"
+            states = signwire("listen", "state")
+            run = signwire("run", "--source", camera, "--audio-out", "sound", DISPLAY=display)
+            until(lambda: "dog" in run.out)
+
+            def press(key):
+                keys = ["xdotool", "mousemove", "200", "200", "key", key]
+                subprocess.run(["env", f"DISPLAY={display}", *keys], check=True)
+
+            press("space")
+            assert until(states.json)[0]["paused"]
+            press("Escape")
+            assert run.finish() == 0
+        finally:
+            screen.terminate()

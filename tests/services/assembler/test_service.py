@@ -1,0 +1,124 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import settings as examples
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from signwire.messages import End, Pause, Reading, State, Word, decode, encode
+from signwire_assembler.service import SILENCE_S, build
+
+CAT = "c:.5 -:.2 a:.5 -:.2 t:.5"
+
+
+@pytest.fixture
+def start(settings, tmp_path):
+    return lambda: build(replace(settings, runtime=tmp_path))
+
+
+def feed(service, messages, since=0.0):
+    outputs = []
+    for index, message in enumerate(messages):
+        now = since + index / 30
+        outputs += [*service.handle(message, now), *service.tick(now)]
+    return outputs
+
+
+def ended(predictions):
+    return [*predictions, End(**predictions[-1].header(), stage="landmarks", reason="finished")]
+
+
+def said(outputs):
+    return [
+        output.text if isinstance(output, Word) else output.reason
+        for output in outputs
+        if isinstance(output, Word | End)
+    ]
+
+
+def test_the_stream_s_end_finishes_the_word_and_follows_it(start, script):
+    assert said(feed(start(), ended(script(CAT)))) == ["cat", "finished"]
+
+
+def test_an_end_that_overtakes_the_last_predictions_waits_for_them(start, script):
+    *predictions, end = ended(script("c:.3 -:.1 a:.3 -:.1 b:.2"))
+    assert said(feed(start(), [*predictions[:-6], end, *predictions[-6:]])) == ["cab", "finished"]
+
+
+def test_an_end_does_not_wait_for_ever(start, script):
+    *predictions, end = ended(script(CAT))
+    service = start()
+    assert said(feed(service, [*predictions[:-1], end])) == []
+    assert said(service.tick(2.5)) == ["cat", "finished"]
+
+
+def test_silence_finishes_the_word_once(start, script):
+    service = start()
+    feed(service, script(CAT))
+    assert said(service.tick(2 + SILENCE_S)) == ["cat", "silence"]
+    assert said(service.tick(100)) == []
+
+
+def test_a_new_stream_finishes_the_old_one_s_word(start, script):
+    outputs = feed(start(), [*script(CAT), *ended(script("i:.5", stream=2.0)), *script(CAT)])
+    assert said(outputs) == ["cat", "silence", "i", "finished"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_loss_repeats_and_reordering_change_nothing(start, script, seed):
+    rng, predictions = random.Random(seed), script(f"{CAT} 0:1")
+    mangled = [p for p in predictions for _ in range(rng.choice([0, 1, 1, 1, 1, 1, 2]))]
+    mangled.sort(key=lambda prediction: prediction.seq + rng.uniform(0, 4))
+    assert said(feed(start(), mangled)) == ["cat"]
+
+
+def test_sessions_do_not_mix(start, script):
+    a, b = ended(script(CAT)), ended(script("d:.5 -:.2 o:.5 -:.2 g:.5", session="b"))
+    outputs = feed(start(), [message for pair in zip(a, b, strict=True) for message in pair])
+    assert {o.session: o.text for o in outputs if isinstance(o, Word)} == {"a": "cat", "b": "dog"}
+
+
+def test_a_word_s_id_is_the_same_after_a_restart_and_unlike_the_next_word_s(start, script):
+    first, second = (
+        [o.id for o in feed(start(), ended(script(f"{CAT} 0:1 {CAT}"))) if isinstance(o, Word)]
+        for _ in range(2)
+    )
+    assert first == second
+    assert len(set(first)) == 2
+
+
+def test_a_pause_drops_the_draft_and_outlasts_a_restart(start, script):
+    predictions = script(f"{CAT} 0:1 {CAT} 0:1 i:.6 0:1")
+    outputs = feed(
+        start(), [*predictions[:40], Pause(session="a", paused=True), *predictions[40:80]]
+    )
+    assert State(session="a", paused=True) in outputs
+    assert said(outputs) == []
+    resumed = [*predictions[80:160], Pause(session="a", paused=False), *predictions[160:]]
+    assert said(feed(start(), resumed)) == ["i"]
+
+
+LABELS = st.sampled_from([*"aijz", "rest", "palm", "thumb_down", "repeat", "?"])
+READINGS = st.builds(
+    Reading,
+    id=st.integers(0, 1),
+    moment=st.floats(-1, 5),
+    in_view=st.booleans(),
+    height=st.floats(-1e3, 1e3),
+    palm=st.floats(-1, 1e3),
+    probabilities=st.dictionaries(LABELS, st.floats(0, 1)),
+)
+
+
+@examples(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.lists(READINGS, max_size=2), min_size=5, max_size=30))
+def test_any_well_formed_readings_give_well_formed_words(
+    script, settings, tmp_path_factory, frames
+):
+    service = build(replace(settings, correction="off", runtime=tmp_path_factory.getbasetemp()))
+    predictions = [replace(p, hands=f) for p, f in zip(script("a:1"), frames, strict=False)]
+    outputs = feed(service, ended(predictions))
+    service.close()
+    assert [decode(encode(output)) for output in outputs] == outputs
+    assert said(outputs)[-1] == "finished"

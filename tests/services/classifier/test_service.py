@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import settings as examples
+from hypothesis import strategies as st
+
+from signwire.hands.rendering import Timeline
+from signwire.messages import Hand, Hands, Window, decode, encode
+from signwire_classifier.service import build
+from signwire_landmarks.service import HandStream
+from tests.standins.hands import moments, still
+
+
+@pytest.fixture(scope="module")
+def classifier(settings):
+    return build(settings)
+
+
+def messages(timed):
+    stream = HandStream()
+    return [
+        stream.hands({"session": "a", "stream": 0, "seq": seq, "time": time}, found)
+        for seq, (time, found) in enumerate(timed)
+    ]
+
+
+def predict(classifier, hands):
+    (prediction,) = classifier.handle(hands, 0)
+    return prediction
+
+
+def test_a_held_letter_is_named_with_every_probability(classifier, pack):
+    prediction = predict(classifier, messages((n / 30, [still("w")]) for n in range(30))[-1])
+    assert (prediction.label, list(prediction.probabilities)) == ("w", pack.labels)
+    assert prediction.confidence > 0.8
+    assert sum(prediction.probabilities.values()) == pytest.approx(1, abs=1e-3)
+
+
+def test_no_hand_has_no_label(classifier):
+    assert predict(classifier, messages([(0, [])])[0]).label is None
+
+
+def test_any_replica_gives_the_same_answer_in_any_order(classifier, settings):
+    stream, other = messages(moments(Timeline().spell("jz"))), build(settings)
+    forward = [predict(classifier, hands) for hands in stream]
+    assert forward == [predict(other, hands) for hands in reversed(stream)][::-1]
+    assert {"j", "z"} <= {prediction.label for prediction in forward}
+
+
+def test_either_hand_gives_the_same_probabilities(classifier):
+    right, left = (
+        [
+            predict(classifier, hands)
+            for hands in messages(moments(Timeline().spell("jg"), left_handed=side))
+        ]
+        for side in (False, True)
+    )
+    for one, other in zip(right, left, strict=True):
+        assert one.probabilities == pytest.approx(other.probabilities, abs=0.02)
+
+
+@examples(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.floats(-1e9, 1e9), st.floats(width=32)), min_size=1, max_size=6))
+def test_any_window_gives_a_well_formed_prediction(classifier, rows):
+    with np.errstate(all="ignore"):
+        points = np.array([still("a", palm=1)[:, :2] * size for _, size in rows], "<f4")
+    hand = Hand(
+        id=0, box=None, landmarks=None, window=Window([t for t, _ in rows], points.tobytes())
+    )
+    hands = Hands(session="a", stream=0, seq=0, time=0, previous=None, hands=[hand])
+    prediction = predict(classifier, hands)
+    assert decode(encode(prediction)) == prediction
