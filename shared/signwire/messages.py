@@ -154,10 +154,11 @@ class Pause(Message, kw_only=True, frozen=True):
 
 
 class State(Message, kw_only=True, frozen=True):
-    """The assembler's answer to `Pause`."""
+    """The assembler's answer to `Pause`. It also says so when a stream opens paused."""
 
     topic = "state"
     paused: bool
+    live: bool  # Whether the session has a stream at present.
 
 
 class Status(Message, kw_only=True, frozen=True):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from signwire.hands.rendering import Timeline
+from signwire.hands.rendering import Timeline, handshape
 from signwire_training.replay import spoken_text
 from tests.standins.hands import moments, still
 
@@ -53,3 +53,24 @@ def test_a_waving_hand_spells_nothing(replay):
     times = np.arange(0, 4, 1 / 30)
     waving = [(t, [still("open_palm", x=120 * np.sin(9 * t), y=40 * np.cos(5 * t))]) for t in times]
     assert spoken_text(replay.words(waving)) == ""
+
+
+def test_a_hand_that_is_put_down_as_a_fist_adds_no_letter(read):
+    timeline = Timeline().spell("cat").hold(handshape("s").moved(0, 1.4), 3).spell("dog")
+    assert read(timeline) == "cat dog"
+
+
+def test_a_fidgeting_lower_hand_swallows_no_word(read):
+    def fidget(time):
+        return still("saes"[min(3, int(time))], x=-300, y=450)
+
+    assert read(Timeline().drop(3).spell("hi").drop().spell("i").drop(), beside=fidget) == "hi i"
+
+
+def test_the_hands_may_take_turns(read):
+    left = list(moments(Timeline().hold(handshape("s"), 3.5).spell("dog"), left_handed=True))
+
+    def beside(time):
+        return next(iter(left[min(round(time * 30), len(left) - 1)][1]), None)
+
+    assert read(Timeline().spell("cat").drop(4), beside=beside) == "cat dog"

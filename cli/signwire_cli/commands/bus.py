@@ -57,9 +57,12 @@ def _set_paused(settings: Settings, paused: bool) -> None:
         while time.monotonic() < deadline:
             if visitor.ready:
                 visitor.send(Pause(session=settings.session, paused=paused))
-            if State(session=settings.session, paused=paused) in visitor.receive(0.2):
-                click.echo(f"Session {settings.session} is {'paused' if paused else 'being read'}.")
-                return
+            for state in visitor.receive(0.2):
+                if isinstance(state, State) and state.paused == paused:
+                    now = "paused" if paused else "being read"
+                    idle = f"has no stream now, and will be {now} when it has. Is --session right?"
+                    click.echo(f"Session {state.session} {f'is {now}.' if state.live else idle}")
+                    return
     raise SignwireError(f"No assembler answered at {settings.bus}. Is Signwire running?")
 
 

@@ -25,6 +25,8 @@ _FLUENT_HOLD_S = 0.3
 _REDRAW_S = 0.2
 # What it costs to keep, beside a J or Z, a letter that the stroke itself looks like.
 _BESIDE_STROKE = -1.5
+# Letters all held this long are meant, however much the hand rests between them.
+_DELIBERATE_S = 0.4
 # A language model must beat a blind choice among about this many letters.
 _BLIND_CHOICES = 20
 _BEAM, _BEAM_NATS = 24, 12.0
@@ -68,7 +70,9 @@ class Spelling(NamedTuple):
         return Spelling(self.text, self.score + score, (*earlier, last.joined(letter)))
 
     def composure(self, holds: Sequence[Hold]) -> float:
-        """From 0 to 1. Gestures pass through letters with rests between them. A word has none."""
+        """From 0 to 1. Gestures pass through letters, with rests between them."""
+        if len(self.letters) > 1 and all(x.seconds > _DELIBERATE_S for x in self.letters):
+            return 1.0
         first, last = holds[self.letters[0].first_hold], holds[self.letters[-1].last_hold]
         resting = (last.resting_s - first.resting_s) / (last.end - first.start + 0.05)
         return (1 - min(1.0, resting)) ** 2
@@ -131,8 +135,8 @@ class Decoder:
         """The hold is `old`'s last letter: still held, or doubled."""
         text = old.text[-1]
         score = new.letters[text]
-        if new.top == before.top and new is not before:
-            score += (1 - _ECHO) * (new.letters[new.top] - score)
+        if new.hold.top == before.hold.top and new is not before:
+            score += (1 - _ECHO) * (new.letters[new.hold.top] - score)
         moving_s = new.hold.repeating_s - before.hold.repeating_s
         if text in self._strokes and new.hold.start - before.hold.end < _REDRAW_S:
             moving_s = 0.0

@@ -28,7 +28,6 @@ class Evidence:
     nothing: float  # The score for its being no letter. Minus infinity if that is not worth trying.
     letters: dict[str, float]  # The score for each letter that is worth trying.
     certainty: dict[str, float]  # The highest probability that each of those reached.
-    top: str
 
 
 def typical_hold_s(holds: Sequence[Hold]) -> float:
@@ -42,14 +41,11 @@ def weigh(holds: Sequence[Hold], pack: Pack, dearest: float, doubt: float) -> li
     """No reading is tried that is `dearest` behind the best. `doubt` is added to every chance."""
     even_s = _EVEN_ODDS_SHARE * typical_hold_s(holds)
     alphabet = pack.letters
-    tops = [alphabet[int(hold.seconds_of.argmax())] for hold in holds]
-    drawn = [h for h, top in zip(holds, tops, strict=True) if top in pack.moving and h.peak > 0.5]
+    drawn = [hold for hold in holds if hold.top in pack.moving and hold.peak > 0.5]
     weighed = []
     for index, hold in enumerate(holds):
         odds = (hold.seconds / even_s) ** 2
-        if tops[index] not in pack.moving and any(
-            0 < h.start - hold.end < _STROKE_S for h in drawn
-        ):
+        if hold.top not in pack.moving and any(0 < h.start - hold.end < _STROKE_S for h in drawn):
             odds *= hold.peak**_CORNER_POWER
         shares = hold.seconds_of / hold.seconds
         tempered = (shares + 1e-5) ** np.clip(math.sqrt(hold.seconds / _WITNESS_S), *_WITNESS_RANGE)
@@ -64,7 +60,6 @@ def weigh(holds: Sequence[Hold], pack: Pack, dearest: float, doubt: float) -> li
                 nothing=nothing if nothing > floor else -math.inf,
                 letters={letter: float(scores[place]) for letter, place in tried.items()},
                 certainty={letter: float(hold.peak_of[at]) for letter, at in tried.items()},
-                top=tops[index],
             )
         )
     return weighed

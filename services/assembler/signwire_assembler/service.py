@@ -1,3 +1,4 @@
+import logging
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from signwire_assembler.stream import WordStream
 
 # A stream that sends nothing for this long is over. It outlasts the restart of a service.
 SILENCE_S = 3.0
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -49,6 +52,9 @@ class Assembler(Service):
                 if session:
                     yield from self._close(session, None)
                 session = self._sessions[message.session] = self._open(message.header(), now)
+                if session.paused:
+                    _log.warning("Session %s is paused: run `signwire resume`", message.session)
+                    yield State(session=message.session, paused=True, live=True)
             session.heard = now
             if isinstance(message, End):
                 session.end = message
@@ -99,7 +105,7 @@ class Assembler(Service):
             session.paused = pause.paused
             if pause.paused:
                 yield from session.words.discard(session.header)
-        yield State(session=pause.session, paused=pause.paused)
+        yield State(session=pause.session, paused=pause.paused, live=session is not None)
 
 
 def build(settings: Settings) -> Assembler:

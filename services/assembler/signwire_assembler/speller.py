@@ -2,24 +2,24 @@
 
 from signwire.messages import Reading
 from signwire.packs.features import LAG_S
-from signwire.packs.labels import PALM, REST, THUMB_DOWN
 from signwire.packs.pack import Pack
+from signwire_assembler.controls import Controls
 from signwire_assembler.decoder import Decoder, Prior, Spelling
-from signwire_assembler.holds import Holds
+from signwire_assembler.holds import Hold, Holds
 
-# Longer than the tracker's lapses, and short enough that the word follows the hand's drop at once.
-_LOST_S = 0.4
-# A hand that is this far below where it spelled, and at rest this long, has been lowered.
-_LOWERED_PALMS, _LOWERED_S = 1.2, 0.25
-# Beginners relax between letters, so a hand that rests without dropping gets longer.
-_RESTING_S = 1.5
-_PALM_S = 0.4
-_DELETE_S, _CANCEL_S = 0.3, 1.3
+LOWER_PALMS = 1.2
+"""A hand this far below another place has been lowered from it."""
 # No frame stands for more time than this, whatever gap came before it.
 _LONGEST_FRAME_S = 0.15
 _MAX_HOLDS = 120
 # A hold this long marks the height at which the hand spells.
 _FIRM_S = 0.08
+# A hand that sinks and then keeps one shape this long has been put down, in the shape of a letter.
+_PUT_DOWN_S = 1.0
+# A thumb down is a fist that turns. A hold this short, and this close before it, is that fist.
+_TURNING_S = 0.2
+# Letters count for half as much after this long, so an old word does not outweigh a new one.
+_HALF_LIFE_S = 4.0
 
 
 class Speller:
@@ -27,69 +27,107 @@ class Speller:
         self.holds = Holds(pack.letters)
         self.draft = Spelling()
         self.over = False
+        self.height: float | None = None  # The highest at which it has spelled this word.
         self._decoder = Decoder(pack, Prior())
+        self._controls = Controls()
+        # Strokes travel down, and letters that point down are made lower than the rest.
+        self._may_sink = {x for s in pack.manifest.strokes for x in (s.letter, *s.after)}
         self._moment: float | None = None
-        self._spelling_height: float | None = None
-        self._for_s = dict.fromkeys(["lost", "lowered", REST, PALM, THUMB_DOWN], 0.0)
-        self._rests_as: set[str] = set()
+        self._down_at: float | None = None  # Where it has been lowered to, until it takes a shape.
         self._decoded: tuple[int, float] = 0, 0.0
 
     def read(self, reading: Reading) -> None:
         elapsed = 0.0 if self._moment is None else max(0.0, reading.moment - self._moment)
         self._moment = reading.moment
-        seconds = min(elapsed, _LONGEST_FRAME_S)
-        # A reading trails its frame, so for a little while it still tells of a hand that has gone.
-        if reading.in_view or self._for_s["lost"] < LAG_S:
-            self.holds.add(reading.moment, seconds, reading.probabilities)
-        holds = self.holds.all
-        if holds and holds[-1].end == reading.moment and holds[-1].seconds > _FIRM_S:
-            self._spelling_height = min(reading.height, self._spelling_height or reading.height)
-        thumb_was_down_s = self._for_s[THUMB_DOWN]
-        for name, is_so in self._states(reading).items():
-            step = elapsed if name == "lost" else seconds
-            self._for_s[name] = self._for_s[name] + step if is_so else 0.0
-        if thumb_was_down_s < _DELETE_S <= self._for_s[THUMB_DOWN]:
-            self._redraft()
-            self.holds.cut_back(self.draft.letters[-1].first_hold if self.draft.text else 0)
-        if self._for_s[THUMB_DOWN] >= _CANCEL_S:
-            self.holds.cut_back(0)
-        self.over = (
-            self._for_s["lost"] >= _LOST_S
-            or self._for_s["lowered"] >= _LOWERED_S
-            or self._for_s[REST] >= _RESTING_S
-            or self._for_s[PALM] >= _PALM_S
-            or len(holds) >= _MAX_HOLDS
+        seconds = min(elapsed, _LONGEST_FRAME_S) if reading.in_view else elapsed
+        controls, holds = self._controls, self.holds.all
+        drop = LOWER_PALMS * reading.palm
+        was_down = controls.thumb_is_down
+        controls.update(
+            reading, seconds, self.height is not None and reading.height > self.height + drop
         )
+
+        if controls.thumb_is_down:
+            if not was_down:
+                self._forget_the_turn(reading.moment)
+        elif controls.lost_s <= LAG_S:  # A reading trails its frame, so it outlasts the hand.
+            self.holds.add(reading, seconds)
+        if holds and holds[-1].end == reading.moment and holds[-1].seconds > _FIRM_S:
+            self.height = min(reading.height, self.height or reading.height)
+        if controls.delete or controls.cancel:
+            self._redraft()
+            keep = controls.delete and self.draft.text
+            self.holds.cut_back(self.draft.letters[-1].first_hold if keep else 0)
+        self.over = self._put_down(reading) or controls.end or len(holds) >= _MAX_HOLDS
+
         # The draft can change only when a hold begins or has grown by a good part.
         count, length = self._decoded
         if len(holds) != count or (holds and holds[-1].seconds > 1.4 * length):
             self._redraft()
 
     @property
-    def weight(self) -> float:
-        """How much it has spelled. A hand that rests in the shape of a letter has spelled none."""
-        draft = self.draft
-        if set(draft.text) <= self._rests_as:
-            return 0.0
-        certainties = {text: x.certainty for text, x in zip(draft.text, draft.letters, strict=True)}
-        return sum(certainties.values()) * draft.composure(self.holds.all) + 1e-9
+    def letter_holds(self) -> list[Hold]:
+        """The hold with which each letter of the draft began."""
+        return [self.holds.all[letter.first_hold] for letter in self.draft.letters]
 
-    def restart(self, *, as_bystander: bool = False) -> None:
-        """A bystander looked on while another hand spelled, so whatever it held was no letter."""
-        if as_bystander:
-            self._rests_as = set(self.draft.text[-1:]) or self._rests_as
+    @property
+    def weight(self) -> float:
+        """How much it has lately spelled."""
+        draft, holds = self.draft, self.holds.all
+        if not draft.text or self._moment is None:
+            return 0.0
+        letters = {
+            text: x.certainty
+            * 0.5 ** max(0, (self._moment - holds[x.first_hold].start) / _HALF_LIFE_S)
+            for text, x in zip(draft.text, draft.letters, strict=True)
+        }
+        return float(sum(letters.values())) * draft.composure(holds)
+
+    def restart(self) -> None:
         self.holds.cut_back(0)
-        self._spelling_height = None
-        self.over = False
+        self._begin()
+
+    def stand_by(self, until: float) -> None:
+        """Another hand was spelling up to that time, so what this one held was no letter."""
+        self.holds.disown(until)
+        self._begin()
+
+    def _begin(self) -> None:
+        self.height, self.over = None, False
         self._redraft()
+
+    def _forget_the_turn(self, moment: float) -> None:
+        holds = self.holds.all
+        firm_s = max((hold.seconds for hold in holds), default=0.0)
+        brief_s = min(_TURNING_S, firm_s / 2)
+        while holds and holds[-1].seconds < brief_s and moment - holds[-1].end < _TURNING_S:
+            self.holds.drop_last()
+
+    def _put_down(self, reading: Reading) -> bool:
+        """Whether the hand has just been lowered. The shape in which it lands is no letter."""
+        holds, drop = self.holds.all, LOWER_PALMS * reading.palm
+        firm = [hold for hold in holds if hold.seconds > _FIRM_S]
+        if self._down_at is not None:
+            risen = reading.height < self._down_at - drop / 2
+            if not risen and firm and firm[-1] is holds[-1]:
+                self.holds.ignore_last()
+            self._down_at = None if risen or firm else max(self._down_at, reading.height)
+            return False
+        if self._controls.lowered:
+            while holds and self._has_sunk(holds[-1], reading.height - drop / 4):
+                self.holds.drop_last()
+            self._down_at = reading.height
+            return True
+        settled = len(firm) > 1 and firm[-1] is holds[-1] and firm[-1].seconds >= _PUT_DOWN_S
+        if settled and self._has_sunk(firm[-1], firm[-2].height + drop):
+            self.holds.ignore_last()
+            return True
+        return False
+
+    def _has_sunk(self, hold: Hold, below: float) -> bool:
+        return hold.height > below and hold.top not in self._may_sink
 
     def _redraft(self) -> None:
         holds = self.holds.all
         self.draft = self._decoder.decode(holds)[0]
         self._decoded = len(holds), holds[-1].seconds if holds else 0.0
-
-    def _states(self, reading: Reading) -> dict[str, bool]:
-        states = {x: reading.probabilities.get(x, 0) > 0.5 for x in (REST, PALM, THUMB_DOWN)}
-        height = self._spelling_height
-        low = height is not None and reading.height - height > _LOWERED_PALMS * reading.palm
-        return states | {"lost": not reading.in_view, "lowered": low and states[REST]}

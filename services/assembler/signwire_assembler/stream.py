@@ -1,16 +1,21 @@
 """One stream's predictions, in order, to its drafts and words."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict
 
 from signwire.messages import Draft, Header, Prediction, Word
 from signwire.packs.pack import Pack
 from signwire_assembler.correction import Corrector
-from signwire_assembler.speller import Speller
+from signwire_assembler.speller import LOWER_PALMS, Speller
+
+# People spell with the higher hand. One that is well below another, and has made no letter since
+# that one began, counts for this much.
+_LOWER_HAND = 0.4
 
 
 class WordStream:
-    """Every hand is read by itself, and the word belongs to the one that has spelled the most.
+    """Every hand is read by itself, and the word belongs to the one that has lately spelled most.
 
     So a hand that rests in view, or rises in mid-word, neither blocks the word nor joins it.
     """
@@ -19,17 +24,18 @@ class WordStream:
         self._pack, self._corrector = pack, corrector
         self._spellers: dict[int, Speller] = {}
         self._draft = ""
+        self._palm = 0.0
 
     def read(self, prediction: Prediction) -> Iterator[Draft | Word]:
         for reading in prediction.hands:
             if reading.id not in self._spellers:
                 self._spellers[reading.id] = Speller(self._pack)
             self._spellers[reading.id].read(reading)
+            self._palm = reading.palm
         followed = {reading.id for reading in prediction.hands}
-        leader = self._leader()
         for identity, speller in list(self._spellers.items()):
             if speller.over or identity not in followed:
-                if speller is leader:
+                if speller is self._leader():
                     yield from self.finish(prediction.header())
                 speller.restart()
             if identity not in followed:
@@ -37,13 +43,16 @@ class WordStream:
         yield from self._show_draft(prediction.header())
 
     def finish(self, header: Header) -> Iterator[Draft | Word]:
-        leader = self._leader()
-        if leader and (verdict := self._corrector.judge(leader.holds.all)):
-            # Made from the stream and the time alone, so that a restart cannot repeat or change it.
-            identity = f"{header['session']}-{header['stream']:.3f}-{verdict.start:.3f}"
-            yield Word(**header, id=identity, **asdict(verdict))
-        for speller in self._spellers.values():
-            speller.restart(as_bystander=speller is not leader)
+        if leader := self._leader():
+            if verdict := self._corrector.judge(leader.holds.all):
+                # Made from the stream and the time alone, so that a restart cannot change it.
+                identity = f"{header['session']}-{header['stream']:.3f}-{verdict.start:.3f}"
+                yield Word(**header, id=identity, **asdict(verdict))
+            until = leader.holds.all[leader.draft.letters[-1].last_hold].end
+            leader.restart()
+            for other in self._spellers.values():
+                if other is not leader:
+                    other.stand_by(until)
         yield from self._show_draft(header)
 
     def discard(self, header: Header) -> Iterator[Draft]:
@@ -51,8 +60,18 @@ class WordStream:
         yield from self._show_draft(header)
 
     def _leader(self) -> Speller | None:
-        spelling = [speller for speller in self._spellers.values() if speller.weight]
-        return max(spelling, key=lambda speller: speller.weight, default=None)
+        spelling = [speller for speller in self._spellers.values() if speller.draft.text]
+        if len(spelling) < 2:
+            return next(iter(spelling), None)
+        upper = min(spelling, key=lambda speller: speller.height or math.inf)
+        level = (upper.height or math.inf) + LOWER_PALMS * self._palm
+
+        def claim(speller: Speller) -> float:
+            below = (speller.height or math.inf) > level
+            idle = speller.letter_holds[-1].start < upper.letter_holds[0].start
+            return speller.weight * (_LOWER_HAND if below and idle else 1.0)
+
+        return max(spelling, key=claim)
 
     def _show_draft(self, header: Header) -> Iterator[Draft]:
         leader = self._leader()

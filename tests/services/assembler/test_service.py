@@ -93,7 +93,7 @@ def test_a_pause_drops_the_draft_and_outlasts_a_restart(start, script):
     outputs = feed(
         start(), [*predictions[:40], Pause(session="a", paused=True), *predictions[40:80]]
     )
-    assert State(session="a", paused=True) in outputs
+    assert State(session="a", paused=True, live=True) in outputs
     assert said(outputs) == []
     resumed = [*predictions[80:160], Pause(session="a", paused=False), *predictions[160:]]
     assert said(feed(start(), resumed)) == ["i"]

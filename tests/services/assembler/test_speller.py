@@ -60,3 +60,19 @@ def test_a_thumb_down_held_longer_cancels_the_word(read):
 
 def test_spelling_that_never_stops_is_cut_into_words(words):
     assert len(words("a:.2 -:.1 b:.2 -:.1 " * 70, 10, correction="off")) == 2
+
+
+def test_a_lapse_does_not_turn_a_cancel_into_deletions(read):
+    assert read(f"{CAT} !:.8 0:.3 !:.8") == ""
+    assert read(f"{CAT} !:.4 -:.04 !:.4", correction="off") == "ca"
+
+
+@pytest.mark.parametrize("gesture", ["a:.15 !:.5", "!/!/!/!/a:.8", ".:1 !:.5 .:1"])
+def test_the_way_into_and_out_of_a_deletion_leaves_no_trace(words, gesture):
+    (word,) = words(f"c:.5 -:.2 a:.5 -:.2 y:.5 {gesture} t:.3")
+    assert (word.spelled, word.unsure) == ("cat", False)
+
+
+def test_a_beginner_may_rest_between_letters(words):
+    (word,) = words("c:.6 .:1 a:.6 .:1 t:.6")
+    assert (word.text, word.unsure) == ("cat", False)
