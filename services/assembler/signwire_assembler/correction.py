@@ -1,5 +1,6 @@
 """Turns a finished run of holds into a word: what was spelled, what it became, and how surely."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,10 @@ _PRIORS = {
 }
 # How far, in nats, a spelling must beat what was spelled. One that no list has is seldom a gain.
 _MARGIN_LISTED, _MARGIN_UNLISTED = 0.25, 3.0
+# The longer a string, the further any listed word outscores it, though its being clearly spelled
+# throughout is all the more reason to believe it. Gentle correction asks this much more for each
+# letter after the third, for any change but a doubling.
+_MARGIN_A_CLEAR_LETTER, _CLEAR = 0.8, 0.8
 _ALTERNATIVES = 3
 _SURE, _SURE_ALONE = 0.4, 0.6
 # One letter alone is what a gesture most often looks like. A still one must last this long and
@@ -37,6 +42,7 @@ class Verdict:
 class Corrector:
     def __init__(self, pack: Pack, correction: Correction, vocabulary: Mapping[str, str]) -> None:
         self._moving = pack.moving
+        self._gentle = correction == "gentle"
         self._written = vocabulary
         self._plain = self._informed = Decoder(pack, Prior())
         self._language = None if correction == "off" else Language(vocabulary)
@@ -63,11 +69,16 @@ class Corrector:
         )
 
     def _ranked(self, spelled: Spelling, holds: Sequence[Hold]) -> list[Spelling]:
+        clear = self._gentle and all(letter.certainty >= _CLEAR for letter in spelled.letters)
+        loyalty = _MARGIN_A_CLEAR_LETTER * max(0, len(spelled.text) - 3) * clear
+
         def merit(spelling: Spelling) -> float:
             if spelling.text == spelled.text or not self._language:
                 return spelling.score
             listed = self._language.lists(spelling.text)
-            return spelling.score - (_MARGIN_LISTED if listed else _MARGIN_UNLISTED)
+            margin = _MARGIN_LISTED if listed else _MARGIN_UNLISTED
+            respelled = _undoubled(spelling.text) != _undoubled(spelled.text)
+            return spelling.score - margin - loyalty * respelled
 
         found = [self._informed.ended(spelled), *self._informed.decode(holds)]
         return sorted({s.text: s for s in found if s.text}.values(), key=merit, reverse=True)
@@ -78,6 +89,10 @@ class Corrector:
         moving = spelling.text[0] in self._moving
         least_s = _ALONE_S / 2 if moving else max(_ALONE_S, _STEADY_SHARE * span_s)
         return confidence >= _SURE_ALONE and sum(x.seconds for x in spelling.letters) >= least_s
+
+
+def _undoubled(text: str) -> list[str]:
+    return [letter for letter, _ in itertools.groupby(text)]
 
 
 def build_corrector(pack: Pack, settings: Settings) -> Corrector:

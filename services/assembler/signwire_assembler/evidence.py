@@ -44,7 +44,8 @@ def weigh(holds: Sequence[Hold], pack: Pack, dearest: float, doubt: float) -> li
     drawn = [hold for hold in holds if hold.top in pack.moving and hold.peak > 0.5]
     weighed = []
     for index, hold in enumerate(holds):
-        odds = (hold.seconds / even_s) ** 2
+        length = hold.seconds / even_s
+        odds = length ** (3 if length > 1 else 2)  # A letter may be fleeting; a slip is never long.
         if hold.top not in pack.moving and any(0 < h.start - hold.end < _STROKE_S for h in drawn):
             odds *= hold.peak**_CORNER_POWER
         shares = hold.seconds_of / hold.seconds

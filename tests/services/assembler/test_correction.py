@@ -66,3 +66,7 @@ def test_the_vocabulary_settles_doubt_and_keeps_the_written_form(read, tmp_path)
 )
 def test_a_doubtful_word_is_unsure(words, steps):
     assert [word.unsure for word in words(steps)] == [True]
+
+
+def test_a_long_clear_name_is_not_trimmed_to_a_word(read):
+    assert read(f"{firm('global')} -:.2 t:.35") == "globalt"

@@ -18,12 +18,12 @@ from signwire_training.variation import make_repertoire
 SOURCE = "made-up names"
 # Other languages' words are spelled as foreign names are, and many lie one letter from English.
 _LANGUAGES = ["fi", "fil", "hu", "id", "is", "it", "lt", "pl", "sv", "tr"]
-_FROM_EACH = 60
+_FROM_EACH = 50
 _LETTERS_PER_S, _FPS, _PALM_PX = 1.2, 30, 100
 
 
 def name_trials(replay: Replay, train: Path) -> Iterator[Trial]:
-    rng = np.random.default_rng(2)
+    rng = np.random.default_rng(3)
     repertoire = make_repertoire(load_bank(train), [*SHAPES, POINT], rng)
     strokes = load_strokes(train)
     for name in _unknown_names(rng):
