@@ -12,6 +12,7 @@ from signwire_assembler.holds import Hold
 # A hold is as likely to be a letter as not when it lasts this share of the word's typical hold.
 # Measuring against the signer's own pace is what serves both beginners and the fluent.
 _EVEN_ODDS_SHARE = 0.15
+_FIRM = 0.95
 _TYPICAL_HOLD_RANGE_S = 0.1, 1.5
 # Successive frames repeat each other's mistakes, so a hold counts as one witness however long it
 # is, and as a little less when it is fleeting.
@@ -45,7 +46,8 @@ def weigh(holds: Sequence[Hold], pack: Pack, dearest: float, doubt: float) -> li
     weighed = []
     for index, hold in enumerate(holds):
         length = hold.seconds / even_s
-        odds = length ** (3 if length > 1 else 2)  # A letter may be fleeting; a slip is never long.
+        # A letter may be fleeting or faint, but a slip is never both long and firm.
+        odds = length ** (3 if length > 1 and hold.peak > _FIRM else 2)
         if hold.top not in pack.moving and any(0 < h.start - hold.end < _STROKE_S for h in drawn):
             odds *= hold.peak**_CORNER_POWER
         shares = hold.seconds_of / hold.seconds
