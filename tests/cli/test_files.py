@@ -94,9 +94,11 @@ def test_evaluate_counts_errors_by_signer_and_draws_the_confusion(recording, tmp
     assert cv2.imread(picture).std() > 0
 
 
-def test_evaluate_reads_a_list_of_clips_as_a_spreadsheet_saves_it(video):
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_evaluate_reads_a_list_of_clips_as_a_spreadsheet_saves_it(video, delimiter):
     listing = video.with_name("clips.csv")
-    listing.write_text(f'File,Text\r\n"{video.name}",Hi Zoe \r\n,\r\n', encoding="utf-8-sig")
+    table = f'File,Text\r\n"{video.name}",Hi Zoë \r\n,\r\n'.replace(",", delimiter)
+    listing.write_text(table, encoding="utf-8-sig")
     assert lines(invoke("evaluate", listing, "--json"))[0]["value"] == 0
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from anyascii import anyascii
+
 from signwire.errors import SignwireError
 from signwire.messages import Prediction, Word
 from signwire.recordings import read_recording
@@ -75,21 +77,23 @@ def _sets(paths: Sequence[Path]) -> list[Path]:
 def _clips(replay: Replay, path: Path) -> Iterator[Trial]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
+            delimiter = max(",;\t", key=file.readline().count)
+            file.seek(0)
             rows = [
                 {
                     (name or "").strip().lower(): str(value or "").strip()
                     for name, value in row.items()
                 }
-                for row in csv.DictReader(file, strict=True)
+                for row in csv.DictReader(file, delimiter=delimiter, strict=True)
             ]
     except (OSError, UnicodeDecodeError, csv.Error) as error:
         raise SignwireError(f"Cannot read {path} as UTF-8 CSV: {error}") from error
     for row in rows:
         if not {"file", "text"} <= row.keys():
-            raise SignwireError(f"{path} needs the columns file and text, parted by commas")
+            raise SignwireError(f"{path} must name the columns file and text in its first row")
         if any(row.values()):
             source = f"{row.get('kind') or path.stem} clips".lower()
             moments = replay.video(path.parent / row["file"])
             yield sequence_trial(
-                replay, source, row.get("signer", ""), row["text"].lower(), moments
+                replay, source, row.get("signer", ""), anyascii(row["text"]).lower(), moments
             )
