@@ -25,7 +25,7 @@ class Take:
 
 def read_recording(path: Path) -> list[Take]:
     try:
-        with np.lib.npyio.NpzFile(str(path)) as arrays:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             version = int(arrays.get("version", 1))
             if version > VERSION:
                 raise SignwireError(f"{path} is a version {version} recording: upgrade Signwire")
