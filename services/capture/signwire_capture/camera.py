@@ -1,31 +1,22 @@
 """Cameras, through OpenCV."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
-from pathlib import Path
 
 import cv2
 import numpy as np
 
 from signwire.arrays import Image
 from signwire.errors import SignwireError
+from signwire.video import devices
 from signwire_capture.feed import Live, Source
-
-DEVICES = Path("/dev")
-# Only Linux shows its cameras as files, which tell a missing one from a forbidden or busy one.
-_LINUX = sys.platform == "linux"
 
 
 def is_camera(source: str) -> bool:
-    if source.isdecimal():
-        return True
-    # A folder under /dev, such as /dev/shm, can hold ordinary files.
-    device = Path(os.path.realpath(source))
-    return device.parent == DEVICES or device.is_relative_to(DEVICES / "v4l")
+    return source.isdecimal() or devices.is_device(source)
 
 
 def camera_source(source: str) -> Source:
@@ -35,28 +26,21 @@ def camera_source(source: str) -> Source:
 
 
 def _check(source: str) -> None:
-    device = _device(source)
+    device = devices.device_of(source)
     if device is None:
         return
     if not os.access(device, os.F_OK):
-        found = ", ".join(map(str, sorted(DEVICES.glob("video[0-9]*"))))
+        found = ", ".join(map(str, sorted(devices.DEVICES.glob("video[0-9]*"))))
         advice = f"Try one of {found}" if found else "Plug one in, or give --source a video"
         raise SignwireError(f"There is no camera at {device}. {advice}")
-    if not os.access(device, os.R_OK | os.W_OK):
-        raise SignwireError(f"No permission to use {device}. Join the video group and log in again")
-
-
-def _device(source: str) -> Path | None:
-    if not source.isdecimal():
-        return Path(source)
-    return DEVICES / f"video{int(source)}" if _LINUX else None
+    devices.check_permission(device)
 
 
 @contextmanager
 def _open(source: str, name: str) -> Iterator[Live]:
     _check(source)
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    device = _device(source)
+    device = devices.device_of(source)
     camera = (
         cv2.VideoCapture(str(device), cv2.CAP_V4L2) if device else cv2.VideoCapture(int(source))
     )

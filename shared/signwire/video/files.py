@@ -7,6 +7,8 @@ from typing import BinaryIO
 from signwire.errors import SignwireError
 from signwire.messages import MAX_SIDE_PX
 
+# Only its name tells a run of JPEGs from one.
+MOTION_JPEG_SUFFIXES = {".mjpeg", ".mjpg"}
 _MATROSKA_HEADER = bytes.fromhex("1a45dfa3")
 _MATROSKA_HEADER_MAX_BYTES = 1024  # Real ones are about 40.
 _MATROSKA_SEGMENT = bytes.fromhex("18538067")

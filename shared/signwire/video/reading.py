@@ -2,6 +2,8 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -9,62 +11,93 @@ import cv2
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Interpolation, VideoReformatter
 
 from signwire.arrays import Image
 from signwire.errors import SignwireError
-from signwire.video.files import check_file, check_length, check_sides
+from signwire.video.files import MOTION_JPEG_SUFFIXES, check_file, check_length, check_sides
 
 TimedImages = Generator[tuple[float, Image], None, None]
 
 # FFmpeg will draw a text file as a film of a terminal.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
-# Only its name tells a run of JPEGs from one.
-_MOTION_JPEG_SUFFIXES = {".mjpeg", ".mjpg"}
 # For video that states neither times nor a rate. It is FFmpeg's own guess.
 _DEFAULT_FPS = 25
 # Parts two frames that carry the same time. It is the finest step that Matroska stores.
 _LEAST_STEP_S = 0.001
+_PRECISE = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+
+
+@dataclass(frozen=True)
+class Decoded:
+    time: float
+    image: Image
+    origin_s: float  # What the file's own clock adds to `time`.
+    frame: av.VideoFrame
+    width: int  # In square pixels, before it is turned upright.
+    matrix: list[int]
+
+    def precise_image(self, reformatter: VideoReformatter) -> Image:
+        """`image` is converted at twice this speed, and can be 2 levels of 255 too dark."""
+        frame = reformatter.reformat(
+            self.frame, self.width, format="bgr24", interpolation=_PRECISE, threads=1
+        )
+        return _upright(frame.to_ndarray().astype(np.uint8), self.matrix)
 
 
 def read_video(path: Path) -> TimedImages:
     """Each frame of a file, with its time in seconds. Times start at 0 and always increase."""
-    with _open_file(path) as container:
+    with open_video(path) as container:
         yield from decode_video(container, str(path))
 
 
 def check_video(path: Path) -> float | None:
     """Raises unless the file is whole and starts to play. Gives its seconds, if it states them."""
-    with _open_file(path) as container, closing(decode_video(container, str(path))) as frames:
+    with open_video(path) as container, closing(decode_video(container, str(path))) as frames:
         next(frames)
         return container.duration / av.time_base if container.duration else None
 
 
 def decode_video(container: InputContainer, name: str, *, live: bool = False) -> TimedImages:
     """`read_video` for an open container. Live video carries on past a damaged frame."""
-    stream = _video_stream(container, name)
-    step_s = 1 / float(stream.guessed_rate or _DEFAULT_FPS)
+    with closing(decode_frames(container, name, live=live)) as frames:
+        for decoded in frames:
+            yield decoded.time, decoded.image
+
+
+def decode_frames(
+    container: InputContainer, name: str, *, live: bool = False
+) -> Generator[Decoded, None, None]:
+    stream = video_stream(container, name)
+    step_s = 1 / float(frame_rate(stream))
     reformatter = VideoReformatter()
     time, origin, matrix = -step_s, None, None
     for frame in _frames(container, stream, name, live):
         if matrix is None:
             matrix = _display_matrix(frame)
-        if frame.time is None:
+        clock_s = _clock_s(frame, stream)
+        if clock_s is None:
             time += step_s
-        elif origin is None or frame.time - origin < time:  # The clock starts, or starts again.
+        elif origin is None or clock_s - origin < time:  # The clock starts, or starts again.
             time += step_s
-            origin = frame.time - time
+            origin = clock_s - time
         else:
-            time = max(frame.time - origin, time + _LEAST_STEP_S)
+            time = max(clock_s - origin, time + _LEAST_STEP_S)
         width = round(frame.width * float(stream.sample_aspect_ratio or 1)) or 1
         check_sides(name, width, frame.height)
         # One reformatter on one thread costs less CPU than `to_ndarray` or OpenCV's conversion.
         image = reformatter.reformat(frame, width, format="bgr24", threads=1).to_ndarray()
-        yield time, _upright(image.astype(np.uint8, copy=False), matrix)
+        upright = _upright(image.astype(np.uint8, copy=False), matrix)
+        yield Decoded(time, upright, origin or 0, frame, width, matrix)
+
+
+def frame_rate(stream: av.VideoStream) -> Fraction:
+    rate = stream.guessed_rate
+    return Fraction(rate.numerator, rate.denominator) if rate else Fraction(_DEFAULT_FPS)
 
 
 @contextmanager
-def _open_file(path: Path) -> Iterator[InputContainer]:
+def open_video(path: Path) -> Iterator[InputContainer]:
     check_file(path)
     try:
         # The whitelist keeps a playlist from sending FFmpeg to the network.
@@ -73,7 +106,7 @@ def _open_file(path: Path) -> Iterator[InputContainer]:
         raise SignwireError(f"{path} is not a video, or is truncated") from error
     with container:
         still = container.format.name == "image2" or container.format.name.endswith("_pipe")
-        if still and path.suffix.lower() not in _MOTION_JPEG_SUFFIXES:
+        if still and path.suffix.lower() not in MOTION_JPEG_SUFFIXES:
             raise SignwireError(f"{path} is a still picture, not a video")
         ends = (
             entry.pos + entry.size
@@ -84,8 +117,9 @@ def _open_file(path: Path) -> Iterator[InputContainer]:
         yield container
 
 
-def _video_stream(container: InputContainer, name: str) -> av.VideoStream:
-    for stream in container.streams.video:
+def video_stream(container: InputContainer, name: str) -> av.VideoStream:
+    # An animated AVIF has a still before its frames.
+    for stream in sorted(container.streams.video, key=lambda stream: stream.frames == 1):
         codec = stream.codec_context
         if codec is None or codec.name in _TEXT_CODECS:
             continue
@@ -118,6 +152,13 @@ def _frames(
         raise SignwireError(f"Cannot read {name}: {error.strerror}") from error
     if not count:
         raise SignwireError(f"{name} has no frame that can be decoded")
+
+
+def _clock_s(frame: av.VideoFrame, stream: av.VideoStream) -> float | None:
+    if stream.container.format.name != "avi":
+        return frame.time
+    # AVI stores only when to decode. FFmpeg's guesses of when to show are out of order.
+    return None if frame.dts is None else float(frame.dts * stream.time_base)
 
 
 def _display_matrix(frame: av.VideoFrame) -> list[int]:

@@ -11,7 +11,8 @@ import pytest
 
 from signwire.errors import SignwireError
 from signwire.messages import End
-from signwire_capture import camera, service
+from signwire.video import devices
+from signwire_capture import service
 from signwire_capture.sources import check_source
 from tests.standins.footage import number_of, numbered
 
@@ -50,8 +51,8 @@ class Webcam:
 
 @pytest.fixture
 def device(tmp_path, monkeypatch):
-    monkeypatch.setattr(camera, "DEVICES", tmp_path.resolve())
-    monkeypatch.setattr(camera, "_LINUX", True)
+    monkeypatch.setattr(devices, "DEVICES", tmp_path.resolve())
+    monkeypatch.setattr(devices, "PLATFORM", "linux")
     path = tmp_path.resolve() / "video0"
     path.touch()
     return path
