@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
+from signwire.arrays import Floats
 from signwire.packs.features import JUDGED, MIRROR
 from signwire.packs.strip import PANEL_PX
 
@@ -17,11 +18,11 @@ Batch = tuple[tuple[Tensor, ...], Tensor]
 class ShapeNetwork(nn.Module):
     """The landmark MLP. Once fitted, it averages over a hand and its mirror image."""
 
-    def __init__(self, outputs: int) -> None:
+    def __init__(self, outputs: int, mirror: Floats = MIRROR) -> None:
         super().__init__()
-        self.mirror = torch.from_numpy(MIRROR)
+        self.mirror = torch.from_numpy(mirror)
         self.layers = nn.Sequential(
-            *(nn.Linear(len(MIRROR), 256), nn.SiLU(), nn.Dropout(0.1)),
+            *(nn.Linear(len(mirror), 256), nn.SiLU(), nn.Dropout(0.1)),
             *(nn.Linear(256, 128), nn.SiLU()),
             nn.Linear(128, outputs),
         )

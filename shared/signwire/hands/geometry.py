@@ -6,7 +6,7 @@ import numpy as np
 
 from signwire.arrays import Floats
 
-WRIST, THUMB_TIP, INDEX_TIP, MIDDLE_KNUCKLE, LITTLE_TIP = 0, 4, 8, 9, 20
+WRIST, THUMB_TIP, INDEX_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP, LITTLE_TIP = 0, 4, 8, 9, 12, 20
 PALM = [0, 5, 9, 13, 17]
 PARENTS = [0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 """Bone `i` runs from landmark `PARENTS[i]` to landmark `i + 1`."""
