@@ -28,10 +28,10 @@ def mediapipe_python():
 
 
 @pytest.fixture(scope="session")
-def settings():
+def settings(tmp_path_factory):
     """The defaults, with the user's own cache so that models are fetched once."""
     loaded = Settings.load()
-    return Settings(cache=loaded.cache, models=loaded.models)
+    return Settings(cache=loaded.cache, models=loaded.models, data=tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="session")

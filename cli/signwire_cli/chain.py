@@ -15,18 +15,23 @@ from msgspec.structs import replace
 
 from signwire import downloads
 from signwire.bus import BrokerLink
-from signwire.messages import Draft, End, Hands, Message, Pause, Speech, State, Status, Word, prefix
+from signwire.errors import SignwireError
+from signwire.messages import End, Speech, Status, Watch, Word
 from signwire.packs.pack import load_pack
 from signwire.runner import Visitor
-from signwire.settings import Settings
-from signwire_capture.sources import check_source
+from signwire.service import Wiring
+from signwire.settings import BROWSER, Settings
+from signwire.store import Preferences, open_store
+from signwire_cli.browser import open_page
 from signwire_cli.supervisor import Supervisor
+from signwire_gateway.listening import listen, page_address
 
-# After a file's last frame, a chain this quiet has lost its `End` to a restart and is done.
+# After a file's last frame, a chain this quiet has lost an `End` to a restart and is done.
 _QUIET_S = 10.0
+# How long a file waits for the page that is to show it.
+_PAGE_S = 10.0
 _TURN_S = 0.1
-_REPORTED: list[type[Message]] = [Word, Speech, End]
-_PREVIEWED: list[type[Message]] = [Hands, Draft, State]
+_SERVICES = ("broker", "gateway", "speech", "landmarks", "assembler", "censor")
 
 _log = logging.getLogger(__name__)
 
@@ -36,53 +41,84 @@ def run_chain(settings: Settings, headless: bool, on_word: Callable[[Word], None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         _check_early(settings)
+        _reset_session(settings)
         if settings.runtime is None:
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="signwire-"))
             settings = replace(settings, runtime=Path(folder))
         supervisor = stack.enter_context(Supervisor(settings))
-        starting = {name: name for name in ("broker", "landmarks", "assembler", "speech")}
-        starting |= {f"classifier-{n + 1}": "classifier" for n in range(settings.classifiers)}
-        for name, service in starting.items():
-            supervisor.start(service, name)
+        wiring = Wiring(subscribes=(Word, Speech, End, Status), hears={"gateway": (Watch,)})
+        visitor = stack.enter_context(closing(Visitor(settings, [], wiring)))
 
-        preview = None
-        if not headless:
-            from signwire_cli.preview import open_preview
+        _start(supervisor, visitor, settings)
+        shown = not headless and open_page(page_address(settings), settings)
+        if settings.source != BROWSER:
+            if shown:
+                _wait_for_page(visitor)
+            supervisor.start("capture", "capture")
+        if sys.stderr.isatty() or not (headless or shown):
+            _log.warning("The page is at %s. Ctrl-C stops.", page_address(settings))
+        _follow(supervisor, visitor, settings, on_word)
 
-            if preview := open_preview(settings.source):
-                stack.enter_context(closing(preview))
-        kinds = _REPORTED + _PREVIEWED if preview else _REPORTED
-        topics = [*(prefix(kind, settings.session) for kind in kinds), prefix(Status)]
-        visitor = stack.enter_context(closing(Visitor(settings, topics, frames=bool(preview))))
 
-        quiet_since = math.inf
-        while time.monotonic() - quiet_since < _QUIET_S:
-            for message in visitor.receive(_TURN_S):
-                match message:
-                    case Status(ready=True) if starting.pop(message.session, None) and not starting:
-                        # Last, so that not one frame of a file is played to nobody.
-                        supervisor.start("capture", "capture")
-                        if sys.stderr.isatty():
-                            _log.warning("Reading. Ctrl-C stops.")
-                    case Word():
-                        on_word(message)
-                    case Speech():
-                        quiet_since = math.inf
-                    case End(stage="speech", reason="finished"):
-                        return
-                if preview:
-                    preview.update(message)
-            if preview and (pause := preview.show()) is not None:
-                visitor.send(Pause(session=settings.session, paused=pause))
-            supervisor.check()
-            if supervisor.has_finished("capture"):
-                quiet_since = min(quiet_since, time.monotonic())
+def _start(supervisor: Supervisor, visitor: Visitor, settings: Settings) -> None:
+    """Starts all but capture, and returns once they are ready."""
+    starting = {name: name for name in _SERVICES}
+    starting |= {f"classifier-{n + 1}": "classifier" for n in range(settings.classifiers)}
+    for name, service in starting.items():
+        supervisor.start(service, name)
+    while starting:
+        for message in visitor.receive(_TURN_S):
+            if isinstance(message, Status) and message.ready:
+                starting.pop(message.session, None)
+        supervisor.check()
+
+
+def _wait_for_page(visitor: Visitor) -> None:
+    deadline = time.monotonic() + _PAGE_S
+    while time.monotonic() < deadline:
+        if any(isinstance(message, Watch) for message in visitor.receive(_TURN_S)):
+            return
+
+
+def _follow(
+    supervisor: Supervisor, visitor: Visitor, settings: Settings, on_word: Callable[[Word], None]
+) -> None:
+    unfinished, quiet_since = {"speech", "censor"}, math.inf
+    while unfinished and time.monotonic() - quiet_since < _QUIET_S:
+        for message in visitor.receive(_TURN_S):
+            match message:
+                case Word(typed=False):
+                    on_word(message)
+                case Speech():
+                    quiet_since = math.inf
+                case End(reason="finished", session=settings.session):
+                    unfinished.discard(message.stage)
+        supervisor.check()
+        if supervisor.has_finished("capture"):
+            quiet_since = min(quiet_since, time.monotonic())
+
+
+def _reset_session(settings: Settings) -> None:
+    """An earlier run's pause or alphabet must not overrule this one's options."""
+    with closing(open_store(settings)) as store:
+        vocabulary = store.preferences(settings.session).vocabulary
+        store.set_preferences(settings.session, Preferences(vocabulary=vocabulary))
 
 
 def _check_early(settings: Settings) -> None:
     """Finds, once and before any process starts, the faults that several would each report."""
-    check_source(settings.source)
+    if settings.source != BROWSER:
+        from signwire_capture.sources import check_source
+
+        check_source(settings.source)
+    if settings.video_out:
+        if settings.source == BROWSER:
+            raise SignwireError("--video-out needs a --source that is not the browser, such as 0")
+        from signwire_censor.outlets import check_video_out
+
+        check_video_out(settings.video_out, settings.source)
     load_pack(settings.alphabet)
     BrokerLink(settings, Counter()).close()
+    listen(settings).close()
     downloads.hand_networks(settings)
     downloads.piper_voice(settings)

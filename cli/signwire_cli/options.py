@@ -12,6 +12,8 @@ Command = Callable[..., None]
 
 READING = ("tracker", "alphabet", "correction", "vocabulary", "models")
 SPEAKING = ("voice", "audio_device", "audio_out")
+CENSORING = ("censor", "cover", "censor_delay", "video_out", "captions")
+SERVING = ("host", "port", "token", "tls_cert", "tls_key", "origins", "max_sessions", "keep_hours")
 
 json_flag = click.option(
     "--json", "as_json", is_flag=True, envvar="SIGNWIRE_JSON", help="Print JSON lines alone."
@@ -38,8 +40,12 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
 def _option(name: str) -> Callable[[Command], Command]:
     kind, *_, meta = get_args(_hints()[name])
     default = getattr(Settings(), name)
+    flag = name.replace("_", "-")
+    if kind is bool:
+        help_text = f"{meta.description}  [default: {'on' if default else 'off'}]"
+        return click.option(f"--{flag}/--no-{flag}", default=None, help=help_text)
     return click.option(
-        f"--{name.replace('_', '-')}",
+        f"--{flag}",
         type=click.Choice(get_args(kind)) if get_origin(kind) is Literal else str,
         metavar=None if get_origin(kind) is Literal else name.upper().rpartition("_")[2],
         help=meta.description + ("" if default is None else f"  [default: {default}]"),

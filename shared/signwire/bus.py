@@ -14,15 +14,15 @@ import zmq
 from signwire import messages
 from signwire.errors import SignwireError
 from signwire.messages import MAX_SIDE_PX, Frame, MalformedError, Message, Request, Status
-from signwire.service import Assignment, Output, Wiring
+from signwire.service import Assignment, Edge, Interest, Output, Wiring
 from signwire.settings import Settings
 
 # A `hands` message with eight full windows is 350 kB. Nothing else but frames comes near.
 _MAX_MESSAGE_BYTES = 1 << 20
 _MAX_FRAME_BYTES = MAX_SIDE_PX**2 * 3 + 1024
 _QUEUED_MESSAGES = 1000
-# Frames are megabytes each and only the newest is used. The spare places keep room for an `End`.
-_QUEUED_FRAMES = 8
+# A camera's frames are megabytes each. A gateway's are small, but are those of many sessions.
+_QUEUED_ON_HOST: dict[Edge, int] = {"capture": 8, "gateway": 128, "landmarks": 256, "censor": 64}
 # So that one flooded socket cannot keep a service from its other sockets and its heartbeat.
 _MESSAGES_A_TURN = 200
 _RECONNECT_MS = 50
@@ -48,9 +48,14 @@ class Addresses:
         return cls(*(f"{match[1]}:{int(match[2]) + step}" for step in range(3)))
 
 
-def _frames_address(settings: Settings) -> str:
+def _edge_address(settings: Settings, edge: Edge) -> str:
     """A socket file in a private folder, so that no other user or host can see the pictures."""
-    return f"ipc://{settings.runtime_folder()}/{zlib.crc32(settings.session.encode()):08x}.frames"
+    return f"ipc://{settings.runtime_folder()}/{zlib.crc32(settings.session.encode()):08x}.{edge}"
+
+
+def _greeting(edge: Edge) -> bytes:
+    """A subscription that matches nothing, and tells a publisher who is listening."""
+    return f"#{edge}".encode()
 
 
 class Link(ABC):
@@ -74,7 +79,12 @@ class Link(ABC):
     def receive(self, timeout_s: float) -> list[Message]:
         """Waits for messages, and returns those that have come, if any."""
         ready = self._poller.poll(round(timeout_s * 1000))
-        return [message for socket, _ in ready for message in self._read(socket)]
+        sockets = [socket for socket, _ in ready if isinstance(socket, zmq.Socket)]
+        return [message for socket in sockets for message in self._read(socket)]
+
+    def wake_on(self, descriptor: int) -> None:
+        """Makes `receive` return whenever this file can be read."""
+        self._poller.register(descriptor, zmq.POLLIN)
 
     def close(self) -> None:
         self._context.destroy()
@@ -97,7 +107,7 @@ class Link(ABC):
         carries_frames = address.startswith("ipc:")
         socket = self._context.socket(kind)
         self._sockets.append(socket)
-        socket.hwm = _QUEUED_FRAMES if carries_frames else _QUEUED_MESSAGES
+        socket.hwm = _QUEUED_MESSAGES
         socket.maxmsgsize = _MAX_FRAME_BYTES if carries_frames else _MAX_MESSAGE_BYTES
         socket.linger = _LINGER_MS
         socket.reconnect_ivl = _RECONNECT_MS
@@ -128,65 +138,75 @@ class PeerLink(Link):
         addresses = Addresses.of(settings)
         super().__init__(drops)
         self._name = name
-        self._awaited = {"echo"}
+        self._wiring = wiring
+        self._awaited = {b"echo", *map(_greeting, wiring.awaits)}
         self._publisher = self._open(zmq.XPUB, addresses.publish)
         self._subscriber = self._open(zmq.SUB, addresses.subscribe)
         for topic in (*topics, *map(messages.prefix, wiring.subscribes)):
             self._subscriber.subscribe(topic)
         self._subscriber.subscribe(messages.prefix(Status, name))
-        self._work = self._frames_in = self._frames_out = None
+        self._work = self._neighbours = None
         if wiring.works_as:
             identity: _Options = {zmq.ROUTING_ID: name.encode(), zmq.IMMEDIATE: 1}
             self._work = self._open(zmq.DEALER, addresses.work, options=identity)
             self._request = Request(session=name, role=wiring.works_as)
             self._next_request = 0.0
-            self._awaited.add("work")
-        if wiring.reads_frames:
-            self._frames_in = self._open(zmq.SUB, _frames_address(settings))
-            self._frames_in.subscribe(b"")
-        if wiring.sends_frames:
-            self._frames_out = self._open(zmq.XPUB, _frames_address(settings), bind=True)
-            self._awaited.add("reader")
+            self._awaited.add(b"work")
+        for edge, kinds in wiring.hears.items():
+            heard = self._open(zmq.SUB, _edge_address(settings, edge), options=_queue_of(edge))
+            for topic in map(messages.prefix, kinds):
+                heard.subscribe(topic)
+            if wiring.edge:
+                heard.subscribe(_greeting(wiring.edge))
+        if edge_name := wiring.edge:
+            address, queue = _edge_address(settings, edge_name), _queue_of(edge_name)
+            self._neighbours = self._open(zmq.XPUB, address, bind=True, options=queue)
 
     @property
     def ready(self) -> bool:
         return not self._awaited
 
     def send(self, output: Output) -> None:
-        assert isinstance(output, Message), "only the broker deals work"
-        local = self._frames_out is not None and not isinstance(output, Status)
-        socket = self._frames_out if self._frames_out and local else self._publisher
-        socket.send_multipart(messages.encode(output), copy=False)
+        assert not isinstance(output, Assignment), "only the broker deals work"
+        if isinstance(output, Interest):
+            change = zmq.SUBSCRIBE if output.wanted else zmq.UNSUBSCRIBE
+            self._subscriber.set(change, messages.prefix(output.kind, output.session))
+            return
+        parts = messages.encode(output)
+        if self._neighbours and type(output) in self._wiring.shares:
+            self._neighbours.send_multipart(parts, copy=False)
+        if not output.stays_on_host:
+            self._publisher.send_multipart(parts, copy=False)
 
     def receive(self, timeout_s: float) -> list[Message]:
         now = time.monotonic()
         due = self._work and now >= self._next_request
         if self._work and due and _offer(self._work, messages.encode(self._request)):
             self._next_request = now + _REQUEST_EVERY_S
-            self._awaited.discard("work")
+            self._awaited.discard(b"work")
         return super().receive(timeout_s)
 
     def _read(self, socket: _Socket) -> list[Message]:
-        if socket is self._publisher or socket is self._frames_out:
-            subscribed = [parts[0][:1] == b"\x01" for parts in _waiting(socket)]
-            if socket is self._frames_out and any(subscribed):
-                self._awaited.discard("reader")
+        if socket is self._publisher or socket is self._neighbours:
+            subscriptions = {parts[0][1:] for parts in _waiting(socket) if parts[0][:1] == b"\x01"}
+            if socket is self._neighbours:
+                self._awaited -= subscriptions
             return []
         arrived = super()._read(socket)
-        if socket is self._frames_in:
-            return self._without_stale_frames(arrived)
         if socket is self._work:
             if self._request.role == "classifier":
                 self._next_request = 0.0  # It gets one message for each request.
             return arrived
+        if socket is not self._subscriber:
+            return self._without_stale_frames(arrived) if self._wiring.skips_frames else arrived
         others = [m for m in arrived if not (isinstance(m, Status) and m.session == self._name)]
         if len(others) < len(arrived):
-            self._awaited.discard("echo")
+            self._awaited.discard(b"echo")
         return others
 
     def _without_stale_frames(self, arrived: list[Message]) -> list[Message]:
-        newest = next((m for m in reversed(arrived) if isinstance(m, Frame)), None)
-        kept = [m for m in arrived if m is newest or not isinstance(m, Frame)]
+        newest = {m.session: m for m in arrived if isinstance(m, Frame)}
+        kept = [m for m in arrived if not isinstance(m, Frame) or m is newest[m.session]]
         if stale := len(arrived) - len(kept):
             self._drops["stale"] += stale
         return kept
@@ -207,7 +227,8 @@ class BrokerLink(Link):
         return True
 
     def send(self, output: Output) -> None:
-        if not isinstance(output, Assignment):
+        assert not isinstance(output, Interest), "the broker hears everything"
+        if isinstance(output, Message):
             self._subscribers.send_multipart(messages.encode(output))
         elif not _offer(
             self._replicas, [output.replica.encode(), *messages.encode(output.message)]
@@ -221,6 +242,10 @@ class BrokerLink(Link):
         if socket is self._replicas:
             return self._decode(parts[1:] for parts in _waiting(socket))
         return super()._read(socket)
+
+
+def _queue_of(edge: Edge) -> _Options:
+    return dict.fromkeys([zmq.SNDHWM, zmq.RCVHWM], _QUEUED_ON_HOST[edge])
 
 
 def _waiting(socket: _Socket) -> Iterator[list[bytes]]:

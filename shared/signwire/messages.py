@@ -9,16 +9,23 @@ MAX_SIDE_PX = 8192
 MAX_PIXELS = 1e7
 MAX_HANDS = 4
 MAX_WINDOW_MOMENTS = 256
+MAX_TEXT_CHARACTERS = 256
+MAX_VOCABULARY_CHARACTERS = 50_000
+NAME_PATTERN = r"^[A-Za-z0-9_.-]{1,64}$(?!\n)"  # In a form that JSON Schema shares.
+GUEST_PREFIX = "web-"
+"""Begins the name of a session that a gateway made for a browser or an app."""
 _WINDOW_MOMENT_BYTES = 21 * 2 * 4
 
 # Bounds keep NaN and infinity out, so that no service has to look for them.
-Name = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_.-]{1,64}\Z")]
-Text = Annotated[str, Meta(max_length=256)]
+Name = Annotated[str, Meta(pattern=NAME_PATTERN)]
+Text = Annotated[str, Meta(max_length=MAX_TEXT_CHARACTERS)]
 Seconds = Annotated[float, Meta(ge=-1e10, le=1e10)]
 Pixels = Annotated[float, Meta(ge=-MAX_PIXELS, le=MAX_PIXELS)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 Side = Annotated[int, Meta(ge=1, le=MAX_SIDE_PX)]
+Landmarks = Annotated[list[tuple[Pixels, Pixels, Pixels]], Meta(min_length=21, max_length=21)]
+Vocabulary = Annotated[str, Meta(max_length=MAX_VOCABULARY_CHARACTERS)]
 Role = Literal["classifier", "assembler"]
 
 
@@ -28,6 +35,7 @@ class MalformedError(ValueError):
 
 class Message(Struct, kw_only=True, frozen=True):
     topic: ClassVar[str]
+    stays_on_host: ClassVar[bool] = False
     version: Literal[1] = 1
     session: Name
 
@@ -53,13 +61,23 @@ class StreamMessage(Message, kw_only=True, frozen=True):
 
 class Frame(StreamMessage, kw_only=True, frozen=True):
     topic = "frame"
+    stays_on_host = True
     width: Side
     height: Side
-    pixels: memoryview  # Rows of blue, green, red bytes.
+    pixels: memoryview  # Rows of blue, green, red bytes, or a JPEG.
+    jpeg: bool = False
 
     def __post_init__(self) -> None:
-        if self.pixels.nbytes != self.width * self.height * 3:
+        if not self.jpeg and self.pixels.nbytes != self.width * self.height * 3:
             raise ValueError("the pixels do not fill the frame")
+
+
+class Tracked(StreamMessage, kw_only=True, frozen=True):
+    """Takes the place of a frame, from an app that tracks hands itself."""
+
+    topic = "tracked"
+    stays_on_host = True
+    hands: Annotated[list[Landmarks], Meta(max_length=MAX_HANDS)]
 
 
 class Window(Struct, frozen=True):
@@ -78,9 +96,7 @@ class Hand(Struct, kw_only=True, frozen=True):
 
     id: Count
     box: tuple[Pixels, Pixels, Pixels, Pixels] | None  # Left, top, right, bottom.
-    landmarks: (
-        Annotated[list[tuple[Pixels, Pixels, Pixels]], Meta(min_length=21, max_length=21)] | None
-    )
+    landmarks: Landmarks | None
     window: Window | None = None  # Sent to classifiers alone.
 
 
@@ -88,6 +104,32 @@ class Hands(StreamMessage, kw_only=True, frozen=True):
     topic = "hands"
     previous: Count | None  # The `seq` of the message before, since frames may be skipped.
     hands: Annotated[list[Hand], Meta(max_length=2 * MAX_HANDS)]
+    searched: bool = True  # False if the search for new hands was put off to a later frame.
+    alphabet: Text | None = None  # The session's choice. None is the services' own setting.
+
+
+class Video(StreamMessage, kw_only=True, frozen=True):
+    """A frame that the censor has passed."""
+
+    topic = "video"
+    stays_on_host = True
+    width: Side
+    height: Side
+    pixels: bytes  # A JPEG.
+    hands: list[Hand]  # Those that are not covered, in this picture's pixels.
+    obscured: bool  # Wholly, since it had no verdict in time.
+
+
+class Watch(Message, kw_only=True, frozen=True):
+    """Asks the censor for a session's `Video`, for the next few seconds."""
+
+    topic = "watch"
+    stays_on_host = True
+
+
+class Cover(StreamMessage, kw_only=True, frozen=True):
+    topic = "cover"
+    on: bool
 
 
 class Reading(Struct, kw_only=True, frozen=True):
@@ -110,6 +152,7 @@ class Prediction(StreamMessage, kw_only=True, frozen=True):
     confidence: Probability
     probabilities: dict[Text, Probability]
     hands: Annotated[list[Reading], Meta(max_length=2 * MAX_HANDS)]
+    alphabet: Text | None = None
 
 
 class Draft(StreamMessage, kw_only=True, frozen=True):
@@ -127,11 +170,40 @@ class Word(StreamMessage, kw_only=True, frozen=True):
     end: Seconds
     confidence: Probability
     unsure: bool  # An unsure word is shown and not spoken.
+    held: bool = False  # A held word is not spoken until it is confirmed.
+    typed: bool = False
+    revision: Count = 0
+    deleted: bool = False
+
+
+class Revision(Word, kw_only=True, frozen=True):
+    """A word again, after it was replaced, confirmed, repeated or deleted."""
+
+    topic = "revision"
+    speak: bool = False
+
+
+class Erased(Message, kw_only=True, frozen=True):
+    """The session's transcript is gone."""
+
+    topic = "erased"
+
+
+class Sound(StreamMessage, kw_only=True, frozen=True):
+    """A word's sound, for the session's page to play."""
+
+    topic = "sound"
+    word_id: Text
+    revision: Count
+    text: Text
+    voice: Text
+    mp3: bytes
 
 
 class Speech(StreamMessage, kw_only=True, frozen=True):
     topic = "speech"
     word_id: Text
+    revision: Count = 0
     text: Text
     spoken: bool
     voice: Text | None  # The voice that made the sound, if one did.
@@ -142,22 +214,27 @@ class End(StreamMessage, kw_only=True, frozen=True):
     """A stream is over. Each stage sends this on after the last of its own messages."""
 
     topic = "end"
-    stage: Literal["capture", "landmarks", "assembler", "speech"]
+    stage: Literal["capture", "landmarks", "censor", "assembler", "speech"]
     reason: Literal["finished", "lost", "silence"]
 
 
-class Pause(Message, kw_only=True, frozen=True):
-    """Asks that a session's spelling be ignored, or read again."""
+class Configure(Message, kw_only=True, frozen=True):
+    """Asks the assembler to change those of a session's settings that are not None."""
 
-    topic = "pause"
-    paused: bool
+    topic = "configure"
+    paused: bool | None = None
+    confirm: bool | None = None
+    alphabet: Text | None = None  # Empty for the services' own setting.
+    vocabulary: Vocabulary | None = None
 
 
 class State(Message, kw_only=True, frozen=True):
-    """The assembler's answer to `Pause`. It also says so when a stream opens paused."""
+    """A session's settings: the assembler's answer to `Configure`, and its first of a stream."""
 
     topic = "state"
     paused: bool
+    confirm: bool
+    alphabet: Text | None
     live: bool  # Whether the session has a stream at present.
 
 
@@ -178,7 +255,10 @@ class Request(Message, kw_only=True, frozen=True):
 
 KINDS: dict[str, type[Message]] = {
     kind.topic: kind
-    for kind in (Frame, Hands, Prediction, Draft, Word, Speech, End, Pause, State, Status, Request)
+    for kind in (
+        *(Frame, Tracked, Hands, Video, Watch, Cover, Prediction, Draft, Word, Revision, Erased),
+        *(Sound, Speech, End, Configure, State, Status, Request),
+    )
 }
 _ENCODER = msgspec.msgpack.Encoder()
 _DECODERS = {topic.encode(): msgspec.msgpack.Decoder(kind) for topic, kind in KINDS.items()}
@@ -191,6 +271,11 @@ def prefix(kind: type[Message], session: str | None = None) -> bytes:
 
 def encode(message: Message) -> list[bytes]:
     return [prefix(type(message), message.session), _ENCODER.encode(message)]
+
+
+def as_json(message: Message) -> bytes:
+    """Its fields and its `topic`, with bytes in base 64."""
+    return msgspec.json.encode({"topic": message.topic, **msgspec.structs.asdict(message)})
 
 
 def decode(parts: list[bytes]) -> Message:

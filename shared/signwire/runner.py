@@ -37,27 +37,32 @@ class Peer:
             self.send(Status(session=self._name, ready=ready, drops=dict(self._drops)))
             self._next_beat = now + (_HEARTBEAT_S if ready else _HANDSHAKE_S)
             self._said_ready = ready
-        return self._link.receive(min(timeout_s, _HEARTBEAT_S) if ready else _HANDSHAKE_S)
+        return self._link.receive(min(timeout_s, _HEARTBEAT_S if ready else _HANDSHAKE_S))
 
 
 class Visitor(Peer):
     """A command that joins the bus and is no service."""
 
-    def __init__(self, settings: Settings, topics: Sequence[bytes], frames: bool = False) -> None:
+    def __init__(
+        self, settings: Settings, topics: Sequence[bytes], wiring: Wiring | None = None
+    ) -> None:
         name, drops = f"visitor-{secrets.token_hex(3)}", Counter[str]()
-        link = PeerLink(settings, name, Wiring(reads_frames=frames), drops, *topics)
+        link = PeerLink(settings, name, wiring or Wiring(), drops, *topics)
         super().__init__(link, name, drops)
 
 
 def serve(service: Service, name: str, settings: Settings) -> None:
-    """Returns when the service has finished. SIGTERM leaves it through `SystemExit`."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    """Returns when the service has finished. SIGTERM ends the turn, and then the process."""
+    signals: list[int] = []
+    signal.signal(signal.SIGTERM, lambda number, _: signals.append(number))
     with closing(service), closing(_connect(service, name, settings)) as peer:
         while not service.finished:
+            if signals:
+                sys.exit(128 + signals[0])
             for message in peer.receive(service.idle_s):
                 for output in service.handle(message, time.monotonic()):
                     peer.send(output)
-            if peer.ready:
+            if peer.ready or not service.wiring.awaits:
                 for output in service.tick(time.monotonic()):
                     peer.send(output)
 
@@ -65,4 +70,7 @@ def serve(service: Service, name: str, settings: Settings) -> None:
 def _connect(service: Service, name: str, settings: Settings) -> Peer:
     if service.wiring.is_broker:
         return Peer(BrokerLink(settings, service.drops), name, service.drops)
-    return Peer(PeerLink(settings, name, service.wiring, service.drops), name, service.drops)
+    link = PeerLink(settings, name, service.wiring, service.drops)
+    if service.bell is not None:
+        link.wake_on(service.bell)
+    return Peer(link, name, service.drops)

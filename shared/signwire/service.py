@@ -1,22 +1,29 @@
 """The shape of every service: a message and the time in, messages out, and no sockets."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
 
 from signwire.messages import Message, Role
+
+Kinds = tuple[type[Message], ...]
+Edge = Literal["capture", "gateway", "landmarks", "censor"]
+"""The services that see pixels. They share one host, and talk without the broker."""
 
 
 @dataclass(frozen=True)
 class Wiring:
     """What the runner connects a service to, beyond the bus that every service publishes on."""
 
-    subscribes: tuple[type[Message], ...] = ()
+    subscribes: Kinds = ()
     works_as: Role | None = None
-    reads_frames: bool = False
-    sends_frames: bool = False
     is_broker: bool = False
+    edge: Edge | None = None  # Its name to the other services of its host.
+    shares: Kinds = ()  # What it sends them.
+    hears: Mapping[Edge, Kinds] = field(default_factory=dict)  # What it takes from them.
+    awaits: tuple[Edge, ...] = ()  # It is not ready until these hear it.
+    skips_frames: bool = False  # Of the frames that wait, it takes each session's newest.
 
 
 @dataclass(frozen=True)
@@ -27,7 +34,16 @@ class Assignment:
     message: Message
 
 
-Output = Message | Assignment
+@dataclass(frozen=True)
+class Interest:
+    """Begins or ends a subscription to one session's messages of one kind."""
+
+    kind: type[Message]
+    session: str
+    wanted: bool
+
+
+Output = Message | Assignment | Interest
 
 
 class Service:
@@ -36,9 +52,11 @@ class Service:
     `now` is in seconds on a clock that never goes back.
     """
 
-    wiring: ClassVar[Wiring]
+    wiring: Wiring
     idle_s: ClassVar[float] = 0.1
     """The longest that the runner waits for a message before it calls `tick`."""
+    bell: int | None = None
+    """A file descriptor. When it can be read, the runner calls `tick` at once."""
 
     def __init__(self) -> None:
         self.drops: Counter[str] = Counter()

@@ -14,11 +14,15 @@ from signwire.messages import Name
 
 TrackerName = Literal["openvino", "mediapipe"]
 Correction = Literal["off", "gentle", "strong"]
+CoverStyle = Literal["box", "pixelate", "blur"]
+BROWSER = "browser"
+"""The source that is no business of capture: each page sends its own camera to the gateway."""
 
 
 class Settings(Struct, kw_only=True, frozen=True):
     source: Annotated[
-        str, Meta(description="A camera's index or device path, a video file, or a stream's URL.")
+        str,
+        Meta(description="A camera's index or device path, a video file, or a stream's URL."),
     ] = "0"
     session: Annotated[Name, Meta(description="The name of this camera's session.")] = "local"
     tracker: Annotated[
@@ -41,6 +45,38 @@ class Settings(Struct, kw_only=True, frozen=True):
     audio_out: Annotated[
         Path | None, Meta(description="Write each word to a WAV file in this folder.")
     ] = None
+    censor: Annotated[bool, Meta(description="Hide a raised middle finger.")] = True
+    cover: Annotated[CoverStyle, Meta(description="What hides the hand.")] = "box"
+    censor_delay: Annotated[
+        int, Meta(ge=0, le=2000, description="How long the censor holds each frame, in ms.")
+    ] = 200
+    video_out: Annotated[
+        str | None,
+        Meta(description="A new video file, or a virtual camera: camera, or its device."),
+    ] = None
+    captions: Annotated[bool, Meta(description="Draw the words on --video-out.")] = False
+    host: Annotated[
+        str, Meta(description="The page's address. Any but loopback needs --token.")
+    ] = "127.0.0.1"
+    port: Annotated[
+        Annotated[int, Meta(ge=1, le=65535)] | None,
+        Meta(description="The page's port.  [default: the bus's and 3, so 7473]"),
+    ] = None
+    token: Annotated[
+        Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_.~-]{16,256}\Z")] | None,
+        Meta(description="The secret that lets a page or app in: 16 or more letters and digits."),
+    ] = None
+    tls_cert: Annotated[Path | None, Meta(description="A PEM certificate, for HTTPS.")] = None
+    tls_key: Annotated[Path | None, Meta(description="Its key, if that is in another file.")] = None
+    origins: Annotated[
+        str | None, Meta(description="Other web sites that may use the API, between commas.")
+    ] = None
+    max_sessions: Annotated[
+        int, Meta(ge=1, le=10_000, description="How many sessions may use the gateway at once.")
+    ] = 16
+    keep_hours: Annotated[
+        float, Meta(gt=0, le=87_600, description="How long each word of a transcript is kept.")
+    ] = 24
     classifiers: Annotated[int, Meta(ge=1, le=64, description="How many classifiers to run.")] = 1
     bus: Annotated[
         str, Meta(description="The broker's address. It also uses the next two ports.")
@@ -52,9 +88,12 @@ class Settings(Struct, kw_only=True, frozen=True):
     cache: Annotated[Path, Meta(description="Where downloads are kept.")] = (
         platformdirs.user_cache_path("signwire")
     )
+    data: Annotated[Path, Meta(description="Where transcripts and your own packs are kept.")] = (
+        platformdirs.user_data_path("signwire")
+    )
     runtime: Annotated[
         Path | None,
-        Meta(description="A private folder that one host's services share for frames and state."),
+        Meta(description="A private folder that one host's services share for frames."),
     ] = None
     instance: Annotated[Name | None, Meta(description="This process's name on the bus.")] = None
 
@@ -72,12 +111,10 @@ class Settings(Struct, kw_only=True, frozen=True):
             raise SignwireError(f"Bad value for {name.rstrip('`')}: {problem}") from error
 
     def runtime_folder(self) -> Path:
-        folder = self.runtime or platformdirs.user_state_path("signwire")
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise SignwireError(f"Cannot make {folder}: {error.strerror}") from error
-        return folder
+        return _private_folder(self.runtime or platformdirs.user_state_path("signwire"))
+
+    def data_folder(self) -> Path:
+        return _private_folder(self.data)
 
     def variables(self) -> dict[str, str]:
         """The environment from which another process loads the same settings."""
@@ -87,3 +124,11 @@ class Settings(Struct, kw_only=True, frozen=True):
 
 def variable(setting: str) -> str:
     return f"SIGNWIRE_{setting.upper()}"
+
+
+def _private_folder(folder: Path) -> Path:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SignwireError(f"Cannot make {folder}: {error.strerror}") from error
+    return folder

@@ -60,7 +60,11 @@ def signwire(settings, bus, tmp_path):
     downloads.piper_voice(settings)
     # Libraries that report home keep quiet when CI is set.
     environment = {k: v for k, v in os.environ.items() if k not in ("CI", "DISPLAY")}
-    environment |= settings.variables() | {"SIGNWIRE_BUS": bus}
+    environment |= settings.variables() | {
+        "SIGNWIRE_BUS": bus,
+        "SIGNWIRE_DATA": str(tmp_path / "data"),
+    }
+    del environment["SIGNWIRE_SOURCE"]  # So that `run` chooses its own default.
     started = []
 
     def start(*arguments, under=(), python=sys.executable, **variables):

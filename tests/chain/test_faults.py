@@ -8,7 +8,16 @@ import zmq
 from signwire.errors import USER_ERROR_STATUS
 from tests.standins.bus import until
 
-SERVICES = ["broker", "capture", "landmarks", "classifier", "assembler", "speech"]
+SERVICES = [
+    "broker",
+    "capture",
+    "landmarks",
+    "classifier",
+    "assembler",
+    "speech",
+    "censor",
+    "gateway",
+]
 
 
 @pytest.fixture
@@ -37,7 +46,11 @@ def test_each_service_is_restarted_and_words_are_spoken_again(signwire, running)
     listener = signwire("listen", "speech")
     for count, name in enumerate(SERVICES, start=1):
         running.services()[name].kill()
-        until(lambda count=count: len(running.err) == count and len(running.services()) == 6)
+        until(
+            lambda count=count: (
+                len(running.err) == count and len(running.services()) == len(SERVICES)
+            )
+        )
         assert name in running.err[-1]
         before = spoken(listener)
         until(lambda before=before: spoken(listener) > before)
@@ -76,7 +89,7 @@ def test_malformed_messages_are_counted_and_the_chain_lives(signwire, running, b
 def test_a_paused_session_is_tracked_but_not_read(signwire, running):
     listener = signwire("listen")
     assert signwire("pause").finish() == 0
-    until(lambda: any(message["topic"] == "state" for message in listener.json()))
+    until(lambda: any(message.get("paused") for message in listener.json()))
     since = len(listener.out)
 
     def a_whole_word_has_passed():

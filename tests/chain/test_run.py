@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.standins.bus import until
-
 QUIETLY = ("--headless", "--json", "--audio-out", "sound")
 
 
@@ -70,25 +68,3 @@ def test_the_chain_runs_on_mediapipe_and_gtts(signwire, clip, mediapipe_python):
     assert run.finish() == 0
     word, asked = run.json()
     assert (word["text"], asked) == ("dog", ["dog"])
-
-
-def test_the_window_opens_pauses_on_space_and_quits_on_escape(signwire, camera):
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb and xdotool are not installed")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
-        try:
-            display = f":{screen.stdout.readline().strip()}"
-            states = signwire("listen", "state")
-            run = signwire("run", "--source", camera, "--audio-out", "sound", DISPLAY=display)
-            until(lambda: "dog" in run.out)
-
-            def press(key):
-                keys = ["xdotool", "mousemove", "200", "200", "key", key]
-                subprocess.run(["env", f"DISPLAY={display}", *keys], check=True)
-
-            press("space")
-            assert until(states.json)[0]["paused"]
-            press("Escape")
-            assert run.finish() == 0
-        finally:
-            screen.terminate()

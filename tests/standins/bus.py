@@ -7,12 +7,12 @@ from contextlib import ExitStack
 
 
 def free_bus():
-    """Three free ports in a row, below those that the system hands out by itself."""
+    """Free ports for a bus and its page, below those that the system hands out by itself."""
     while True:
         port = random.randrange(20_000, 30_000)
         try:
             with ExitStack() as stack:
-                for step in range(3):
+                for step in range(4):
                     stack.enter_context(socket.create_server(("127.0.0.1", port + step)))
         except OSError:
             continue

@@ -11,6 +11,7 @@ from signwire.arrays import Floats
 from signwire.hands.tracking import Tracker, open_tracker
 from signwire.messages import Header, Message, Word
 from signwire.packs.pack import load_pack
+from signwire.packs.shelf import Shelf
 from signwire.recordings import Take
 from signwire.settings import Settings
 from signwire.video.reading import read_video
@@ -18,7 +19,7 @@ from signwire_assembler.correction import build_corrector
 from signwire_assembler.stream import WordStream
 from signwire_classifier.recogniser import Recogniser
 from signwire_classifier.service import Classifier
-from signwire_landmarks.service import HandStream
+from signwire_landmarks.stream import HandStream
 
 Moment = tuple[float, Sequence[Floats]]
 """A frame's time, and the landmarks of each hand in it."""
@@ -29,7 +30,7 @@ class Replay:
         self._settings = settings
         self.pack = load_pack(settings.alphabet)
         self.recogniser = Recogniser(self.pack)
-        self._classifier = Classifier(self.recogniser)
+        self._classifier = Classifier(Shelf(settings))
         self._corrector = build_corrector(self.pack, settings)
 
     @cached_property

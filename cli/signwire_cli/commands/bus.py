@@ -4,15 +4,17 @@ import time
 from contextlib import closing, suppress
 
 import click
-import msgspec
 
 from signwire.errors import SignwireError
-from signwire.messages import KINDS, Frame, Pause, Request, State, prefix
+from signwire.messages import KINDS, Configure, Request, State, as_json, prefix
 from signwire.settings import Settings
 from signwire_cli.options import with_settings
-from signwire_cli.output import print_json
 
-_TOPICS = [topic for topic, kind in KINDS.items() if kind not in (Frame, Request)]
+_TOPICS = [
+    topic
+    for topic, kind in KINDS.items()
+    if not (kind.stays_on_host or kind in (Configure, Request))
+]
 _PATIENCE_S = 3.0
 
 
@@ -29,7 +31,7 @@ def listen(settings: Settings, topic: str | None, session: str | None) -> None:
     with suppress(KeyboardInterrupt), closing(Visitor(settings, topics)) as visitor:
         while True:
             for message in visitor.receive(_PATIENCE_S):
-                print_json({"topic": message.topic, **msgspec.structs.asdict(message)})
+                click.echo(as_json(message))
             if complain_at and not visitor.ready and time.monotonic() > complain_at:
                 click.echo(f"Waiting for a broker at {settings.bus}", err=True)
                 complain_at = None
@@ -56,7 +58,7 @@ def _set_paused(settings: Settings, paused: bool) -> None:
     with closing(Visitor(settings, [prefix(State, settings.session)])) as visitor:
         while time.monotonic() < deadline:
             if visitor.ready:
-                visitor.send(Pause(session=settings.session, paused=paused))
+                visitor.send(Configure(session=settings.session, paused=paused))
             for state in visitor.receive(0.2):
                 if isinstance(state, State) and state.paused == paused:
                     now = "paused" if paused else "being read"

@@ -85,6 +85,23 @@ def classify(settings: Settings, files: list[Path], as_json: bool) -> None:
 
 
 @click.command()
+@_files
+@click.option("-o", "--output", required=True, type=_PATH, help="A file, or a folder for several.")
+@with_settings("cover", "models")
+def censor(settings: Settings, files: list[Path], output: Path) -> None:
+    """Copy videos or pictures with any raised middle finger covered."""
+    from signwire_cli.censoring import FileCensor, Targets
+
+    targets, copier = Targets(files, output), FileCensor(settings)
+
+    def copy(source: Path) -> None:
+        target = targets.of(source)
+        click.echo(f"{click.format_filename(target)}: {copier.copy(source, target)}")
+
+    _for_each(files, copy)
+
+
+@click.command()
 @click.argument("text")
 @click.option(
     "-o", "--output", required=True, type=_PATH, help="An .mp4, .mov, .mkv or .webm file."
@@ -160,4 +177,4 @@ def _for_each(files: Sequence[Path], read: Callable[[Path], None]) -> None:
         sys.exit(USER_ERROR_STATUS)
 
 
-COMMANDS = [transcribe, classify, spell, evaluate]
+COMMANDS = [transcribe, classify, censor, spell, evaluate]

@@ -9,26 +9,43 @@ import click
 from msgspec.structs import replace
 
 from signwire.messages import Word
-from signwire.settings import Settings
-from signwire_cli.options import READING, SPEAKING, json_flag, with_settings
+from signwire.settings import BROWSER, Settings
+from signwire_cli.options import CENSORING, READING, SERVING, SPEAKING, json_flag, with_settings
 from signwire_cli.output import print_json, shown, word_fields
 
-SERVICES = ["broker", "capture", "landmarks", "classifier", "assembler", "speech"]
-_CHAIN = (*READING, *SPEAKING, "classifiers", "session", "bus")
+SERVICES = [
+    "broker",
+    "capture",
+    "landmarks",
+    "classifier",
+    "assembler",
+    "speech",
+    "censor",
+    "gateway",
+]
+_CHAIN = (*READING, *SPEAKING, *CENSORING, *SERVING, "classifiers", "session", "bus")
 _DEMO_FPS = 30
 _DEMO_SOUND = Path("signwire-speech")
 
 _headless_flag = click.option(
-    "--headless", is_flag=True, envvar="SIGNWIRE_HEADLESS", help="Open no window."
+    "--headless", is_flag=True, envvar="SIGNWIRE_HEADLESS", help="Open no page."
 )
 
 
 @click.command()
 @_headless_flag
 @json_flag
-@with_settings("source", *_CHAIN)
-def run(settings: Settings, headless: bool, as_json: bool) -> None:
+@click.option(
+    "--source",
+    envvar="SIGNWIRE_SOURCE",
+    help="browser, a camera's index or device, a video file, or a stream's URL.  "
+    "[default: browser; 0 with --headless or --video-out]",
+)
+@with_settings(*_CHAIN)
+def run(settings: Settings, source: str | None, headless: bool, as_json: bool) -> None:
     """Read a camera, stream or video, and speak each word."""
+    if source or not (headless or settings.video_out):
+        settings = replace(settings, source=source or BROWSER)
     _run(settings, headless, as_json)
 
 
@@ -56,7 +73,9 @@ def demo(settings: Settings, text: str, headless: bool, as_json: bool) -> None:
 @click.command()
 @click.argument("service", type=click.Choice(SERVICES))
 @click.option("--supervised", is_flag=True, hidden=True)
-@with_settings("source", *READING, *SPEAKING, "session", "bus", "runtime", "instance")
+@with_settings(
+    "source", *READING, *SPEAKING, *CENSORING, *SERVING, "session", "bus", "runtime", "instance"
+)
 def serve(settings: Settings, service: str, supervised: bool) -> None:
     """Run one service."""
     from signwire import runner

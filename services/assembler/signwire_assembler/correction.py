@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from signwire.packs.pack import Pack
 from signwire.settings import Correction, Settings
+from signwire.vocabulary import read_vocabulary
 from signwire_assembler.decoder import Decoder, Prior, Spelling
 from signwire_assembler.holds import Hold
 from signwire_assembler.language import Language
-from signwire_assembler.vocabulary import read_vocabulary
 
 _PRIORS = {
     "gentle": Prior(weight=0.6, dearest_change=5.0),

@@ -1,21 +1,28 @@
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from signwire.messages import End, Header, Message, Pause, Prediction, State
-from signwire.packs.pack import Pack, load_pack
+from signwire.errors import SignwireError
+from signwire.messages import Configure, End, Header, Message, Prediction, Speech, State, Word
 from signwire.service import Service, Wiring
 from signwire.settings import Settings
-from signwire.store import Store
-from signwire_assembler.correction import Corrector, build_corrector
+from signwire.store import Preferences, Store, StoreError, open_store
 from signwire_assembler.ordering import PATIENCE_S, Ordering
+from signwire_assembler.outbox import Outbox
+from signwire_assembler.readers import Readers
 from signwire_assembler.stream import WordStream
 
 # A stream that sends nothing for this long is over. It outlasts the restart of a service.
 SILENCE_S = 3.0
+_EXPIRE_EVERY_S = 60.0
+# While predictions come in another alphabet than the session's, its state is repeated this often.
+_REMIND_S = 0.5
+
+_CHOICES = Preferences.__struct_fields__
 
 _log = logging.getLogger(__name__)
 
@@ -25,8 +32,9 @@ class _Session:
     header: Header  # Of the last prediction read.
     ordering: Ordering
     words: WordStream
-    paused: bool
+    preferences: Preferences
     heard: float
+    reminded: float
     end: End | None = None
     closed: bool = False
 
@@ -34,15 +42,17 @@ class _Session:
 class Assembler(Service):
     wiring = Wiring(works_as="assembler")
 
-    def __init__(self, pack: Pack, corrector: Corrector, store: Store) -> None:
+    def __init__(self, readers: Readers, store: Store) -> None:
         super().__init__()
-        self._pack, self._corrector, self._store = pack, corrector, store
+        self._readers, self._store, self._outbox = readers, store, Outbox(self.drops)
         self._sessions: dict[str, _Session] = {}
-        self._next_sweep = 0.0
+        self._next_sweep = self._next_expiry = 0.0
 
     def handle(self, message: Message, now: float) -> Iterator[Message]:
-        if isinstance(message, Pause):
-            yield from self._pause(message)
+        if isinstance(message, Configure):
+            yield from self._configure(message)
+        elif isinstance(message, Speech):
+            self._outbox.put(partial(self._store.note, message))
         elif isinstance(message, Prediction | End):
             session = self._sessions.get(message.session)
             if session and message.stream < session.header["stream"]:
@@ -52,9 +62,7 @@ class Assembler(Service):
                 if session:
                     yield from self._close(session, None)
                 session = self._sessions[message.session] = self._open(message.header(), now)
-                if session.paused:
-                    _log.warning("Session %s is paused: run `signwire resume`", message.session)
-                    yield State(session=message.session, paused=True, live=True)
+                yield self._state(message.session, session.preferences)
             session.heard = now
             if isinstance(message, End):
                 session.end = message
@@ -63,6 +71,10 @@ class Assembler(Service):
             yield from self._advance(session, now)
 
     def tick(self, now: float) -> Iterator[Message]:
+        if now >= self._next_expiry:
+            self._next_expiry = now + _EXPIRE_EVERY_S
+            self._outbox.put(self._store.expire)
+        self._outbox.flush(now)
         if now < self._next_sweep:
             return
         self._next_sweep = now + self.idle_s / 2
@@ -73,12 +85,28 @@ class Assembler(Service):
                 del self._sessions[name]
 
     def close(self) -> None:
+        self._outbox.flush(math.inf)
         self._store.close()
 
     def _open(self, header: Header, now: float) -> _Session:
-        words = WordStream(self._pack, self._corrector)
-        paused = self._store.is_paused(header["session"])
-        return _Session(header, Ordering(self.drops), words, paused, now)
+        preferences = self._preferences(header["session"])
+        try:
+            words = self._readers.open(preferences)
+        except SignwireError as error:
+            _log.warning("%s. Using the default alphabet", error)
+            preferences = replace(preferences, alphabet=None)
+            words = self._readers.open(preferences)
+        return _Session(header, Ordering(self.drops), words, preferences, now, now)
+
+    def _preferences(self, name: str) -> Preferences:
+        if session := self._sessions.get(name):
+            return session.preferences
+        self._outbox.flush(math.inf)
+        try:
+            return self._store.preferences(name)
+        except StoreError as error:
+            _log.warning("%s. Using the default settings", error)
+            return Preferences()
 
     def _advance(self, session: _Session, now: float) -> Iterator[Message]:
         if session.closed:
@@ -87,28 +115,57 @@ class Assembler(Service):
         overdue = end is not None and now - session.heard >= PATIENCE_S
         for prediction in session.ordering.release(math.inf if overdue else now):
             session.header = prediction.header()
-            if not session.paused:
-                yield from session.words.read(prediction)
+            if prediction.alphabet != session.preferences.alphabet:
+                self.drops["other alphabet"] += 1
+                if now - session.reminded >= _REMIND_S:
+                    session.reminded = now
+                    yield self._state(prediction.session, session.preferences)
+            elif not session.preferences.paused:
+                yield from self._kept(session, session.words.read(prediction))
         if end and (overdue or session.ordering.last == end.seq):
             yield from self._close(session, end)
 
     def _close(self, session: _Session, end: End | None) -> Iterator[Message]:
         if not session.closed:
             session.closed = True
-            yield from session.words.finish(session.header)
+            yield from self._kept(session, session.words.finish(session.header))
             silence = End(**session.header, stage="assembler", reason="silence")
             yield replace(end or silence, stage="assembler")
 
-    def _pause(self, pause: Pause) -> Iterator[Message]:
-        self._store.set_paused(pause.session, pause.paused)
-        if session := self._sessions.get(pause.session):
-            session.paused = pause.paused
-            if pause.paused:
+    def _kept(self, session: _Session, messages: Iterable[Message]) -> Iterator[Message]:
+        """Each word is published at once, and stored after."""
+        for message in messages:
+            if isinstance(message, Word):
+                message = replace(message, held=session.preferences.confirm)
+                self._outbox.put(partial(self._store.add, message))
+            yield message
+
+    def _configure(self, asked: Configure) -> Iterator[Message]:
+        changes = {k: v for k, v in asdict(asked).items() if k in _CHOICES and v is not None}
+        before = self._preferences(asked.session)
+        after = replace(before, **changes)
+        after = replace(after, alphabet=after.alphabet or None)
+        rereads = (after.alphabet, after.vocabulary) != (before.alphabet, before.vocabulary)
+        try:
+            words = self._readers.open(after) if rereads else None
+        except SignwireError:
+            self.drops["bad settings"] += 1
+            after, words = before, None
+        if after != before:
+            self._outbox.put(partial(self._store.set_preferences, asked.session, after))
+            self._outbox.flush(math.inf)  # So that whoever hears the answer can read it back.
+        if session := self._sessions.get(asked.session):
+            if after.paused:
                 yield from session.words.discard(session.header)
-        yield State(session=pause.session, paused=pause.paused, live=session is not None)
+            elif words:
+                yield from self._kept(session, session.words.finish(session.header))
+            session.preferences, session.words = after, words or session.words
+        yield self._state(asked.session, after)
+
+    def _state(self, name: str, preferences: Preferences) -> State:
+        session = self._sessions.get(name)
+        return preferences.state(name, live=session is not None and not session.closed)
 
 
 def build(settings: Settings) -> Assembler:
-    pack = load_pack(settings.alphabet)
-    store = Store(settings.runtime_folder() / "state.db")
-    return Assembler(pack, build_corrector(pack, settings), store)
+    return Assembler(Readers(settings), open_store(settings))

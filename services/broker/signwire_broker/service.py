@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from signwire.messages import End, Frame, Hands, Message, Pause, Prediction, Request
+from signwire.messages import Configure, End, Hands, Message, Prediction, Request, Speech
 from signwire.service import Assignment, Output, Service, Wiring
 from signwire.settings import Settings
 
@@ -35,10 +35,12 @@ class Broker(Service):
                 self._waiting.append((now, message))
                 yield from self._deal(now)
                 yield replace(message, hands=[replace(h, window=None) for h in message.hands])
-            case Prediction() | Pause() | End(stage="landmarks"):
+            case Configure():  # Not for subscribers, since it may hold a vocabulary.
+                yield from self._to_assembler(message, now)
+            case Prediction() | Speech() | End(stage="landmarks"):
                 yield from self._to_assembler(message, now)
                 yield message
-            case Frame():
+            case _ if message.stays_on_host:
                 self.drops["frame"] += 1
             case _:
                 yield message

@@ -9,14 +9,10 @@ from itertools import chain
 import cv2
 import numpy as np
 
+from signwire import devices
 from signwire.arrays import Image
 from signwire.errors import SignwireError
-from signwire.video import devices
 from signwire_capture.feed import Live, Source
-
-
-def is_camera(source: str) -> bool:
-    return source.isdecimal() or devices.is_device(source)
 
 
 def camera_source(source: str) -> Source:

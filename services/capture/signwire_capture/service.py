@@ -8,7 +8,7 @@ from typing import Literal
 from signwire.arrays import Image
 from signwire.errors import SignwireError
 from signwire.messages import End, Frame, Header
-from signwire.service import Output, Service, Wiring
+from signwire.service import Edge, Output, Service, Wiring
 from signwire.settings import Settings
 from signwire_capture.feed import Feed, Source
 from signwire_capture.sources import find_source
@@ -27,11 +27,11 @@ LONGEST_RETRY_S = 8.0
 
 
 class Capture(Service):
-    wiring = Wiring(sends_frames=True)
     idle_s = 0.0
 
-    def __init__(self, source: Source, session: str) -> None:
+    def __init__(self, source: Source, session: str, awaits: tuple[Edge, ...] = ()) -> None:
         super().__init__()
+        self.wiring = Wiring(edge="capture", shares=(Frame, End), awaits=awaits)
         self._source = source
         self._session = session
         self._last: Header | None = None  # Of the open stream's latest frame.
@@ -103,4 +103,6 @@ class Capture(Service):
 
 
 def build(settings: Settings) -> Service:
-    return Capture(find_source(settings.source), settings.session)
+    # So that not one frame of a file is played to nobody.
+    awaits: tuple[Edge, ...] = ("landmarks", "censor") if settings.video_out else ("landmarks",)
+    return Capture(find_source(settings.source), settings.session, awaits)

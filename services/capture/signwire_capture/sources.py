@@ -5,8 +5,9 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from signwire.devices import is_camera
 from signwire.video.reading import check_video, read_video
-from signwire_capture.camera import camera_source, is_camera
+from signwire_capture.camera import camera_source
 from signwire_capture.feed import Recorded, Source
 from signwire_capture.network import is_url, network_source
 

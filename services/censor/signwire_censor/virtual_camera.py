@@ -7,9 +7,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from signwire import devices
 from signwire.arrays import Image
 from signwire.errors import SignwireError
-from signwire.video import devices
 from signwire.video.fitting import even_size, fitted
 
 _FIRST = "camera"

@@ -1,64 +1,95 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
+import numpy as np
 from msgspec.structs import replace
 
-from signwire.arrays import Floats
-from signwire.hands.tracking import Tracker, open_tracker
-from signwire.messages import End, Frame, Hands, Header, Message
-from signwire.packs.features import LAG_S, RATE_HZ
+from signwire.hands.tracking import Tracker, tracker_maker
+from signwire.messages import MAX_HANDS, End, Frame, Hands, Message, State, Tracked
 from signwire.service import Service, Wiring
 from signwire.settings import Settings
 from signwire.video.frames import image_of
-from signwire_landmarks.following import Follower
+from signwire_landmarks.stream import HandStream
+
+# A session that sends nothing for this long has gone without saying so.
+_FORGET_S = 10.0
+# Spelling takes two hands at most. Only the censor needs a second person's.
+_UNCENSORED_HANDS = 2
 
 
-class HandStream:
-    """Turns one stream's landmarks, wherever they were found, into its messages."""
-
-    def __init__(self) -> None:
-        self._follower = Follower()
-        self._found: Sequence[Floats] = ()
-        self.last: Hands | None = None
-
-    def hands(self, header: Header, found: Sequence[Floats]) -> Hands:
-        self._found = found
-        hands = self._follower.follow(header["time"], found)
-        self.last = Hands(**header, previous=self.last.seq if self.last else None, hands=hands)
-        return self.last
-
-    def linger(self) -> Iterator[Hands]:
-        """Holds the last frame's hands still. Readings trail frames, and so reach the very end."""
-        for _ in range(round(LAG_S * RATE_HZ)):
-            if self.last and self._found:
-                later = replace(self.last, seq=self.last.seq + 1, time=self.last.time + 1 / RATE_HZ)
-                yield self.hands(later.header(), self._found)
+@dataclass
+class _Session:
+    stream: float
+    heard: float = 0.0
+    hands: HandStream = field(default_factory=HandStream)
+    tracker: Tracker | None = None
 
 
 class Landmarks(Service):
-    wiring = Wiring(reads_frames=True)
+    wiring = Wiring(
+        subscribes=(State,),
+        edge="landmarks",
+        shares=(Hands, End),
+        hears={"capture": (Frame, End), "gateway": (Frame, Tracked, End)},
+        skips_frames=True,
+    )
 
-    def __init__(self, tracker: Tracker) -> None:
+    def __init__(self, make_tracker: Callable[[], Tracker]) -> None:
         super().__init__()
-        self._tracker = tracker
-        self._stream = HandStream()
+        self._make_tracker = make_tracker
+        self._spare = [make_tracker()]  # Made now, so that a fault shows before the first frame.
+        self._sessions: dict[str, _Session] = {}
 
     def handle(self, message: Message, now: float) -> Iterator[Message]:
-        if not isinstance(message, Frame | End):
-            return
-        if self._stream.last and self._stream.last.stream != message.stream:
-            self._stream = HandStream()
-            self._tracker.reset()
-        if isinstance(message, End):
-            yield from self._stream.linger()
-            # It names the last message that was sent, which is the one to wait for.
-            yield replace(message, stage="landmarks", **(self._stream.last or message).header())
-            return
-        sightings = self._tracker.track(image_of(message), message.time)
-        yield self._stream.hands(message.header(), [hand.landmarks for hand in sightings])
+        match message:
+            case Frame() if (image := image_of(message)) is not None:
+                session = self._session(message, now)
+                tracker = session.tracker = session.tracker or self._take_tracker()
+                found = [hand.landmarks for hand in tracker.track(image, message.time)]
+                yield session.hands.hands(message.header(), found, tracker.searched)
+            case Frame():
+                self.drops["malformed"] += 1
+            case Tracked():
+                found = [np.array(hand) for hand in message.hands]
+                yield self._session(message, now).hands.hands(message.header(), found)
+            case End():
+                stream = self._session(message, now).hands
+                yield from stream.linger()
+                # It names the last message that was sent, which is the one to wait for.
+                yield replace(message, stage="landmarks", **(stream.last or message).header())
+                self._forget(message.session)
+            case State() if message.session in self._sessions:
+                self._sessions[message.session].hands.alphabet = message.alphabet
+
+    def tick(self, now: float) -> tuple[()]:
+        for name in [name for name, s in self._sessions.items() if now - s.heard > _FORGET_S]:
+            self._forget(name)
+        return ()
 
     def close(self) -> None:
-        self._tracker.close()
+        for name in list(self._sessions):
+            self._forget(name)
+        for tracker in self._spare:
+            tracker.close()
+
+    def _session(self, message: Frame | Tracked | End, now: float) -> _Session:
+        name = message.session
+        if name in self._sessions and self._sessions[name].stream != message.stream:
+            self._forget(name)
+        if name not in self._sessions:
+            self._sessions[name] = _Session(message.stream)
+        self._sessions[name].heard = now
+        return self._sessions[name]
+
+    def _take_tracker(self) -> Tracker:
+        return self._spare.pop() if self._spare else self._make_tracker()
+
+    def _forget(self, name: str) -> None:
+        if tracker := self._sessions.pop(name).tracker:
+            tracker.reset()
+            self._spare.append(tracker)
 
 
 def build(settings: Settings) -> Landmarks:
-    return Landmarks(open_tracker(settings))
+    max_hands = MAX_HANDS if settings.censor else _UNCENSORED_HANDS
+    return Landmarks(tracker_maker(settings, max_hands=max_hands))

@@ -1,4 +1,4 @@
-"""Reads `Word` and the assembler's `End`. Makes sound, and emits `Speech` and its own `End`."""
+"""Reads words and the assembler's `End`. Makes sound, and emits `Speech` or `Sound`, and `End`."""
 
 import logging
 from collections import deque
@@ -7,10 +7,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from signwire import messages
 from signwire.downloads import piper_voice
-from signwire.messages import End, Message, Speech, Word
+from signwire.messages import GUEST_PREFIX, End, Message, Revision, Speech, Word
 from signwire.service import Output, Service, Wiring
-from signwire.settings import Settings
+from signwire.settings import BROWSER, Settings
 from signwire_speech.cache import WordCache
 from signwire_speech.folder import WavFolder
 from signwire_speech.piper_voice import PiperVoice
@@ -21,26 +22,38 @@ log = logging.getLogger(__name__)
 
 # A repeat follows its word within seconds, and this is over an hour of spelling.
 REMEMBERED_WORDS = 4096
+# As an MP3, a sound this long is well within what the bus takes.
+_LONGEST_SENT_S = 120
 
 
 class Speaking(Service):
-    """Each word goes to the first voice that can say it, and from there to every outlet."""
+    """Each word goes to the first voice that can say it, and from there to every outlet.
 
-    wiring = Wiring(subscribes=(Word, End))
+    `guest_outlets` are for the sessions of pages, if those pages are to play their own words.
+    """
 
-    def __init__(self, voices: Sequence[Voice], outlets: Sequence[Outlet]) -> None:
+    wiring = Wiring(subscribes=(Word, Revision, End))
+
+    def __init__(
+        self,
+        voices: Sequence[Voice],
+        outlets: Sequence[Outlet],
+        guest_outlets: Sequence[Outlet] | None = None,
+    ) -> None:
         super().__init__()
         self._voices = voices
-        self._outlets = outlets
-        self._seen: deque[tuple[str, str]] = deque(maxlen=REMEMBERED_WORDS)
+        self._outlets, self._guest_outlets = outlets, guest_outlets
+        self._seen: deque[tuple[str, str, int]] = deque(maxlen=REMEMBERED_WORDS)
         self._problems: list[str] = []
 
     def handle(self, message: Message, now: float) -> Iterable[Output]:
         match message:
-            case Word() if (message.session, message.id) in self._seen:
+            case Revision(speak=False):
+                pass
+            case Word() if (message.session, message.id, message.revision) in self._seen:
                 self.drops["repeated_word"] += 1
             case Word():
-                self._seen.append((message.session, message.id))
+                self._seen.append((message.session, message.id, message.revision))
                 return [self._speak(message, now)]
             case End(stage="assembler"):
                 return [replace(message, stage="speech")]
@@ -53,16 +66,35 @@ class Speaking(Service):
                 log.warning("%s", problem)
         self._problems = problems
 
-    def _speak(self, word: Word, now: float) -> Speech:
+    def _speak(self, word: Word, now: float) -> Speech | messages.Sound:
         unspoken = Speech(
-            **word.header(), word_id=word.id, text=word.text, spoken=False, voice=None, problem=None
+            **word.header(),
+            word_id=word.id,
+            revision=word.revision,
+            text=word.text,
+            spoken=False,
+            voice=None,
+            problem=None,
         )
-        if word.unsure:
-            return replace(unspoken, problem="unsure")
+        if word.unsure or word.held:
+            return replace(unspoken, problem="unsure" if word.unsure else "held")
         text = word.text.lower()  # Voices spell out a word in capitals.
         voice, sound, problems = self._say(text, now)
-        failures = _failures(partial(out.deliver, sound, text) for out in self._outlets if sound)
+        guest_outlets = self._guest_outlets if word.session.startswith(GUEST_PREFIX) else None
+        outlets = self._outlets if guest_outlets is None else guest_outlets
+        failures = _failures(partial(out.deliver, sound, text) for out in outlets if sound)
         self.warn(problems + failures)
+        if guest_outlets is not None and voice and sound:
+            if sound.seconds > _LONGEST_SENT_S:
+                return replace(unspoken, problem="It is too long to speak")
+            return messages.Sound(
+                **word.header(),
+                word_id=word.id,
+                revision=word.revision,
+                text=word.text,
+                voice=voice,
+                mp3=sound.as_mp3(),
+            )
         return replace(
             unspoken,
             spoken=sound is not None and not failures,
@@ -88,7 +120,8 @@ def build(settings: Settings) -> Service:
     voices: list[Voice] = [piper]
     # These load what the first word would wait for, and find faults before it is spelled.
     checks: list[Callable[[], object]] = [partial(piper.say, "ready", 0.0)]
-    if settings.audio_device or not settings.audio_out:
+    guest_outlets = None if settings.audio_device else list(outlets)
+    if settings.audio_device or not (settings.audio_out or settings.source == BROWSER):
         speaker = Speaker(settings.audio_device)
         outlets.append(speaker)
         checks.append(speaker.check)
@@ -96,7 +129,7 @@ def build(settings: Settings) -> Service:
         from signwire_speech.gtts_voice import GttsVoice
 
         voices.insert(0, GttsVoice(WordCache(settings.cache / "gtts")))
-    service = Speaking(voices, outlets)
+    service = Speaking(voices, outlets, guest_outlets)
     service.warn(_failures(checks))
     return service
 

@@ -8,6 +8,7 @@ from typing import Protocol
 import av
 
 SAMPLE_BYTES = 2
+_MP3_BITS_PER_S = 48_000
 
 
 class SpeechError(Exception):
@@ -29,15 +30,27 @@ class Sound:
         except (av.FFmpegError, IndexError) as error:
             raise ValueError("not an MP3") from error
 
+    def as_mp3(self) -> bytes:
+        buffer = io.BytesIO()
+        with av.open(buffer, "w", "mp3") as container:
+            stream = container.add_stream(
+                "mp3", self.rate_hz, layout="mono", bit_rate=_MP3_BITS_PER_S
+            )
+            container.mux([*stream.encode(self._frame()), *stream.encode()])
+        return buffer.getvalue()
+
     @property
     def seconds(self) -> float:
         return len(self.samples) / SAMPLE_BYTES / self.rate_hz
 
     def resampled(self, rate_hz: int) -> "Sound":
+        return _joined([self._frame()], rate_hz)
+
+    def _frame(self) -> av.AudioFrame:
         frame = av.AudioFrame("s16", "mono", len(self.samples) // SAMPLE_BYTES)
         frame.planes[0].update(self.samples)
         frame.sample_rate = self.rate_hz
-        return _joined([frame], rate_hz)
+        return frame
 
 
 class Voice(Protocol):

@@ -52,9 +52,13 @@ class Pack:
         return sorted(label for label in self.labels if label not in NOT_LETTERS)
 
 
+def built_in_packs() -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in sorted(_BUILT_IN.glob(f"*/{MANIFEST}"))}
+
+
 def load_pack(name: str) -> Pack:
     """`name` is a built-in pack's, or else a folder's path."""
-    built_in = {path.parent.name: path.parent for path in _BUILT_IN.glob(f"*/{MANIFEST}")}
+    built_in = built_in_packs()
     folder = built_in.get(name, Path(name))
     try:
         text = (folder / MANIFEST).read_bytes()

@@ -1,4 +1,6 @@
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -6,7 +8,8 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from signwire.messages import End, Pause, Reading, State, Word, decode, encode
+from signwire.messages import Configure, End, Reading, Speech, State, Word, decode, encode
+from signwire.store import Entry, open_store
 from signwire_assembler.service import SILENCE_S, build
 
 CAT = "c:.5 -:.2 a:.5 -:.2 t:.5"
@@ -14,7 +17,7 @@ CAT = "c:.5 -:.2 a:.5 -:.2 t:.5"
 
 @pytest.fixture
 def start(settings, tmp_path):
-    return lambda: build(replace(settings, runtime=tmp_path))
+    return lambda: build(replace(settings, data=tmp_path))
 
 
 def feed(service, messages, since=0.0):
@@ -91,12 +94,53 @@ def test_a_word_s_id_is_the_same_after_a_restart_and_unlike_the_next_word_s(star
 def test_a_pause_drops_the_draft_and_outlasts_a_restart(start, script):
     predictions = script(f"{CAT} 0:1 {CAT} 0:1 i:.6 0:1")
     outputs = feed(
-        start(), [*predictions[:40], Pause(session="a", paused=True), *predictions[40:80]]
+        start(), [*predictions[:40], Configure(session="a", paused=True), *predictions[40:80]]
     )
-    assert State(session="a", paused=True, live=True) in outputs
+    assert State(session="a", paused=True, confirm=False, alphabet=None, live=True) in outputs
     assert said(outputs) == []
-    resumed = [*predictions[80:160], Pause(session="a", paused=False), *predictions[160:]]
+    resumed = [*predictions[80:160], Configure(session="a", paused=False), *predictions[160:]]
     assert said(feed(start(), resumed)) == ["i"]
+
+
+def test_words_are_stored_with_how_their_speaking_went(start, script, settings, tmp_path):
+    service = start()
+    (word,) = (o for o in feed(service, ended(script(CAT))) if isinstance(o, Word))
+    speech = Speech(
+        **word.header(), word_id=word.id, text="cat", spoken=True, voice="piper", problem=None
+    )
+    feed(service, [speech], since=5)
+    with closing(open_store(replace(settings, data=tmp_path))) as store:
+        assert store.entries("a") == [Entry(word, speech)]
+
+
+def test_a_word_is_published_while_the_store_is_locked_and_stored_after(start, script, tmp_path):
+    service = start()
+    feed(service, script(CAT))
+    with closing(sqlite3.connect(tmp_path / "sessions.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert said(feed(service, ended(script(CAT))[-1:], since=2)) == ["cat", "finished"]
+        other.execute("ROLLBACK")
+        assert other.execute("SELECT count(*) FROM words").fetchone() == (0,)
+        list(service.tick(4))
+        assert other.execute("SELECT count(*) FROM words").fetchone() == (1,)
+
+
+def test_confirming_and_vocabulary_belong_to_one_session(start, script):
+    asked = Configure(session="a", confirm=True, vocabulary="CAT")
+    outputs = feed(start(), [asked, *ended(script(CAT)), *ended(script(CAT, session="b"))])
+    words = [(o.text, o.held) for o in outputs if isinstance(o, Word)]
+    assert words == [("CAT", True), ("cat", False)]
+
+
+def test_an_unknown_alphabet_changes_nothing(start):
+    (state,) = feed(start(), [Configure(session="a", paused=True, alphabet="../asl")])
+    assert (state.paused, state.alphabet) == (False, None)
+
+
+def test_predictions_in_another_alphabet_are_not_read_and_the_choice_is_repeated(start, script):
+    outputs = feed(start(), ended([replace(p, alphabet="other") for p in script(CAT)]))
+    assert said(outputs) == ["finished"]
+    assert sum(isinstance(output, State) for output in outputs) > 2
 
 
 LABELS = st.sampled_from([*"aijz", "rest", "palm", "thumb_down", "repeat", "?"])
@@ -116,7 +160,7 @@ READINGS = st.builds(
 def test_any_well_formed_readings_give_well_formed_words(
     script, settings, tmp_path_factory, frames
 ):
-    service = build(replace(settings, correction="off", runtime=tmp_path_factory.getbasetemp()))
+    service = build(replace(settings, correction="off", data=tmp_path_factory.getbasetemp()))
     predictions = [replace(p, hands=f) for p, f in zip(script("a:1"), frames, strict=False)]
     outputs = feed(service, ended(predictions))
     service.close()

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 import pytest
 
+from signwire import devices
 from signwire.errors import SignwireError
 from signwire.messages import End
-from signwire.video import devices
 from signwire_capture import service
 from signwire_capture.sources import check_source
 from tests.standins.footage import number_of, numbered

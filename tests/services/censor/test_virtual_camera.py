@@ -8,8 +8,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from signwire import devices
 from signwire.errors import SignwireError
-from signwire.video import devices
 from signwire_censor.outlets import check_video_out, open_outlet
 
 pyvirtualcam = pytest.importorskip("pyvirtualcam")

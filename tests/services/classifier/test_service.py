@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from signwire.hands.rendering import Timeline
 from signwire.messages import Hand, Hands, Window, decode, encode
 from signwire_classifier.service import build
-from signwire_landmarks.service import HandStream
+from signwire_landmarks.stream import HandStream
+from tests.standins.gestures import rude
 from tests.standins.hands import moments, still
 
 
@@ -70,3 +71,12 @@ def test_any_window_gives_a_well_formed_prediction(classifier, rows):
     hands = Hands(session="a", stream=0, seq=0, time=0, previous=None, hands=[hand])
     prediction = predict(classifier, hands)
     assert decode(encode(prediction)) == prediction
+
+
+@pytest.mark.parametrize("twist", [0, 60, 180])
+@pytest.mark.parametrize("thumb", "sl")
+def test_a_raised_middle_finger_is_never_spelled(replay, twist, thumb):
+    gesture = Timeline().hold(rude(twist, thumb=thumb), 1).drop()
+    said = list(replay.messages(moments(gesture)))
+    assert {m.text for m in said if m.topic in ("draft", "word")} <= {""}
+    assert {m.probabilities["rest"] for m in said if m.topic == "prediction" and m.label} == {1.0}

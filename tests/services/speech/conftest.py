@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from signwire.messages import Word
+from tests.standins import words
 
 
 @pytest.fixture
@@ -12,8 +12,6 @@ def word():
 
     def make(text, **changes):
         seq = next(numbers)
-        fields = {"session": "desk", "stream": 1e9, "seq": seq, "time": 2.0, "id": f"word-{seq}"}
-        fields |= {"spelled": text, "alternatives": [], "start": 1.0, "end": 2.0}
-        return Word(text=text, **{**fields, "confidence": 0.9, "unsure": False, **changes})
+        return words.word(text, **{"session": "desk", "seq": seq, "id": f"word-{seq}"} | changes)
 
     return make

@@ -5,10 +5,10 @@ import wave
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from signwire.downloads import piper_voice
-from signwire.messages import End, Speech
+from signwire.messages import End, Revision, Speech
 from signwire_speech import service
 from signwire_speech.piper_voice import PiperVoice
 from signwire_speech.service import Speaking, build
@@ -39,6 +39,29 @@ def outlet():
 @pytest.fixture
 def speaking(outlet):
     return Speaking([Parrot()], [outlet])
+
+
+def test_a_held_word_waits_and_each_request_to_speak_it_sounds_once(speaking, outlet, word):
+    held = word("dog", held=True)
+    assert speaking.handle(held, 0)[0].problem == "held"
+    for revision, speak in [(1, False), (2, True), (2, True), (3, True)]:
+        speaking.handle(
+            Revision(**asdict(held) | {"held": False, "revision": revision}, speak=speak), 0
+        )
+    assert outlet.heard == ["dog", "dog"]
+
+
+@pytest.mark.parametrize("device", [None, "chosen"])
+def test_a_page_s_word_sounds_from_the_page_or_the_chosen_device_and_never_both(
+    settings, word, outlet, monkeypatch, device
+):
+    outlet.check = lambda: None
+    monkeypatch.setattr(service, "Speaker", lambda _: outlet)
+    (result,) = build(replace(settings, audio_device=device)).handle(
+        word("dog", session="web-a"), 0
+    )
+    assert (result.topic, outlet.heard) == (("speech", ["dog"]) if device else ("sound", []))
+    assert device or Sound.from_mp3(result.mp3).seconds > 0.2
 
 
 def test_a_word_is_spoken_in_lower_case_and_reported(speaking, outlet, word):

@@ -1,5 +1,7 @@
 """Finds hands in pictures and follows them through video. See docs/tracker.md."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from signwire.arrays import Image
@@ -8,6 +10,10 @@ from signwire.settings import Settings
 
 
 class Tracker(Protocol):
+    @property
+    def searched(self) -> bool:
+        """False if the last frame's search for new hands was put off to a later frame."""
+
     def track(self, image: Image, time: float) -> list[Sighting]:
         """The hands in a video's next frame, captured at `time` seconds, in no set order."""
 
@@ -22,7 +28,14 @@ class Tracker(Protocol):
 
 
 def open_tracker(settings: Settings, *, max_hands: int = 2) -> Tracker:
-    """Imports only the chosen back end. Also keeps this process's OpenCV to one thread."""
+    return tracker_maker(settings, max_hands=max_hands)()
+
+
+def tracker_maker(settings: Settings, *, max_hands: int) -> Callable[[], Tracker]:
+    """Makes trackers for several videos on one thread. They share what can be shared.
+
+    It imports only the chosen back end, and keeps this process's OpenCV to one thread.
+    """
     import cv2
 
     # On pictures this small, waking a pool of threads costs more CPU than it saves.
@@ -30,9 +43,9 @@ def open_tracker(settings: Settings, *, max_hands: int = 2) -> Tracker:
     if settings.tracker == "mediapipe":
         from signwire.hands.tracking.landmarker import MediaPipeTracker
 
-        return MediaPipeTracker(settings, max_hands)
+        return partial(MediaPipeTracker, settings, max_hands)
 
     from signwire.hands.tracking.fast import FastTracker
     from signwire.hands.tracking.loading import load_networks
 
-    return FastTracker(*load_networks(settings), max_hands)
+    return partial(FastTracker, *load_networks(settings), max_hands)

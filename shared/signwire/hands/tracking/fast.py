@@ -7,7 +7,7 @@ from dataclasses import replace
 from signwire.arrays import Image
 from signwire.hands.geometry import Sighting
 from signwire.hands.tracking.comparing import by_prominence, palms_apart
-from signwire.hands.tracking.motion import Lookout
+from signwire.hands.tracking.motion import SEARCH_GAP_S, Lookout
 from signwire.hands.tracking.networks import LandmarkReader, PalmDetector
 from signwire.hands.tracking.regions import Region
 
@@ -22,18 +22,24 @@ _STILL_SCALES = (1.0, 1.6, 2.4)
 
 
 class FastTracker:
-    def __init__(self, detect: PalmDetector, read: LandmarkReader, max_hands: int) -> None:
+    """An eager one, for when time allows, puts off no search."""
+
+    def __init__(
+        self, detect: PalmDetector, read: LandmarkReader, max_hands: int, *, eager: bool = False
+    ) -> None:
+        self._search_gap_s = 0.0 if eager else SEARCH_GAP_S
         self._detect, self._read, self._max_hands = detect, read, max_hands
         self._hands: tuple[Sighting, ...] = ()
         self._shape: tuple[int, ...] = ()
         self._time = -math.inf
-        self._lookout = Lookout()
+        self._lookout = Lookout(self._search_gap_s)
+        self.searched = True
 
     def track(self, image: Image, time: float) -> list[Sighting]:
         if image.shape != self._shape:
             self.reset()
         elif time <= self._time:
-            self._lookout = Lookout()
+            self._lookout = Lookout(self._search_gap_s)
         self._shape, self._time = image.shape, time
 
         hands: list[Sighting] = []
@@ -47,6 +53,7 @@ class FastTracker:
         if has_room and (area := self._lookout.area_to_search(image, time, hands)):
             hands = self._add_hands(image, self._detect(image, area), hands)
         self._hands = tuple(hands)
+        self.searched = not (has_room and self._lookout.waiting)
         return hands
 
     def find(self, image: Image) -> list[Sighting]:
@@ -58,7 +65,7 @@ class FastTracker:
         return []
 
     def reset(self) -> None:
-        self._hands, self._lookout = (), Lookout()
+        self._hands, self._lookout = (), Lookout(self._search_gap_s)
 
     def close(self) -> None:
         """The networks run on the caller's thread, and are freed with this object."""

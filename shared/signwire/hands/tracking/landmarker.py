@@ -16,6 +16,8 @@ from signwire.settings import Settings
 
 
 class MediaPipeTracker:
+    searched = True
+
     def __init__(self, settings: Settings, max_hands: int) -> None:
         try:
             import mediapipe

@@ -34,7 +34,9 @@ _MIN_AREA_FRACTION = 0.7
 class Lookout:
     """Compares each part of one video's picture with how it looked when it was last searched."""
 
-    def __init__(self) -> None:
+    def __init__(self, search_gap_s: float = SEARCH_GAP_S) -> None:
+        self._search_gap_s = search_gap_s
+        self.waiting = False  # Whether it left the last frame for a later search.
         self._searched: Image | None = None
         self._frame_s = self._search_s = self._sweep_s = self._loss_s = -math.inf
 
@@ -45,10 +47,12 @@ class Lookout:
     def area_to_search(self, image: Image, time: float, hands: Iterable[Sighting]) -> Region | None:
         """Takes the area that it returns as searched."""
         next_frame_s, self._frame_s = time + (time - self._frame_s), time
+        self.waiting = False
         if self._searched is None or time - self._sweep_s >= SWEEP_GAP_S:
             return self._sweep(image, time)
-        can_wait = next_frame_s - self._search_s <= SEARCH_GAP_S + _CLOCK_SLACK_S
+        can_wait = next_frame_s - self._search_s <= self._search_gap_s + _CLOCK_SLACK_S
         if can_wait and time - self._loss_s > _HURRY_S:
+            self.waiting = True
             return None
 
         long_side, cells = max(image.shape[:2]), _thumbnail(image)

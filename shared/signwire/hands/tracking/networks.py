@@ -10,9 +10,9 @@ from signwire.inference import Network
 
 PALM_SIZE_PX = 192
 HAND_SIZE_PX = 224
-# Below mediapipe's 0.5, which wins back the small palms that int8 scores a little low. A false
-# palm costs only one reading, since the landmark network has the last word.
-_MIN_PALM_SCORE = 0.35
+# Well below mediapipe's 0.5, since the network is seldom sure of a fist with one finger up. A false
+# palm costs only one reading, and the landmark network has the last word.
+_MIN_PALM_SCORE = 0.2
 _MIN_PRESENCE = 0.5  # mediapipe's default, so that both back ends let go of a hand together.
 _SAME_PALM_OVERLAP = 0.3
 # The landmark network was trained to give depth at this fraction of the scale of x and y.

@@ -27,6 +27,7 @@ class Region:
     y: float
     side: float
     angle: float = 0.0
+    mirrored: bool = False
 
     @classmethod
     def whole(cls, image: Image) -> "Region":
@@ -51,7 +52,7 @@ class Region:
 
     def crop(self, image: Image, size: int, border: int) -> Image:
         """The region, upright and `size` pixels square. `border` fills what is off the picture."""
-        axes = _axes(self.angle) * (self.side / size)
+        axes = _axes(self.angle, self.mirrored) * (self.side / size)
         corner = (self.x, self.y) - axes.sum(axis=0) * (size / 2)
         matrix = np.column_stack([axes.T, corner])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -60,7 +61,8 @@ class Region:
 
     def to_picture(self, points: Floats, size: int) -> Floats:
         """Where (x, y) points of a crop of that size lie in the picture."""
-        placed: Floats = (points / size - 0.5) @ _axes(self.angle) * self.side + (self.x, self.y)
+        axes = _axes(self.angle, self.mirrored)
+        placed: Floats = (points / size - 0.5) @ axes * self.side + (self.x, self.y)
         return placed
 
     def overlap(self, other: "Region") -> float:
@@ -77,7 +79,7 @@ def _angle(pointing: Floats) -> float:
     return math.atan2(pointing[0], -pointing[1])
 
 
-def _axes(angle: float) -> Floats:
+def _axes(angle: float, mirrored: bool = False) -> Floats:
     """Rows: the picture's directions of a region's right and of its down."""
     cos, sin = math.cos(angle), math.sin(angle)
-    return np.array([[cos, sin], [-sin, cos]])
+    return np.array([[-cos, -sin] if mirrored else [cos, sin], [-sin, cos]])

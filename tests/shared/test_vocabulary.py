@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from signwire.errors import SignwireError
-from signwire_assembler.vocabulary import MAX_VOCABULARY_BYTES, read_vocabulary
+from signwire.vocabulary import MAX_VOCABULARY_BYTES, read_vocabulary
 
 CLEAN = "Siobhán\nO'Brien\nKubeCon\n"
 TERMS = {"siobhan": "Siobhán", "obrien": "O'Brien", "kubecon": "KubeCon"}

@@ -18,6 +18,10 @@ def is_device(name: str) -> bool:
     return device.parent == DEVICES or device.is_relative_to(DEVICES / "v4l")
 
 
+def is_camera(source: str) -> bool:
+    return source.isdecimal() or is_device(source)
+
+
 def device_of(camera: str) -> Path | None:
     """The file of a camera given by number or path. Other systems have none for a number."""
     if not camera.isdecimal():

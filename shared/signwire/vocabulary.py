@@ -15,24 +15,28 @@ _TERM = re.compile(r"\w+(?:['\u2019.-]\w+)*")
 
 
 def read_vocabulary(path: Path) -> dict[str, str]:
-    """Each term as it is fingerspelled, with the form in which it was written."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_VOCABULARY_BYTES + 1)
         if len(content) > MAX_VOCABULARY_BYTES:
             raise SignwireError(f"The vocabulary {path} is over the limit of 1 MB")
-        text = unicodedata.normalize("NFC", content.decode("utf-8-sig"))
+        text = content.decode("utf-8-sig")
     except OSError as error:
         raise SignwireError(f"Cannot read the vocabulary {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise SignwireError(f"The vocabulary {path} is not UTF-8 text: save it as UTF-8") from error
+    return parse_vocabulary(text, str(path))
+
+
+def parse_vocabulary(text: str, name: str) -> dict[str, str]:
+    """Each term as it is fingerspelled, with the form in which it was written."""
     vocabulary: dict[str, str] = {}
-    for number, line in enumerate(text.splitlines(), start=1):
+    for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), start=1):
         for term in _TERM.findall(line.partition("#")[0]):
             letters = re.sub(r"[\W_]", "", anyascii(term)).lower()
             if not letters.isalpha() or "\0" in line or len(term) > _MAX_TERM_CHARACTERS:
                 raise SignwireError(
-                    f"{path}, line {number}: {term[:20]!r} is not a word of up to "
+                    f"{name}, line {number}: {term[:20]!r} is not a word of up to "
                     f"{_MAX_TERM_CHARACTERS} letters"
                 )
             vocabulary.setdefault(letters, term)

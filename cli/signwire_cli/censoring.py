@@ -1,0 +1,120 @@
+"""Censored copies of files: the landmarks' and the censor's own logic, in one process."""
+
+import math
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from itertools import chain, count
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from signwire.arrays import Image
+from signwire.errors import SignwireError
+from signwire.hands.middle_finger import MiddleFingerDetector
+from signwire.hands.tracking.fast import FastTracker
+from signwire.hands.tracking.loading import load_networks
+from signwire.messages import MAX_HANDS
+from signwire.settings import Settings
+from signwire.video.pictures import is_picture, read_picture, rewrite_picture
+from signwire.video.reading import check_video, read_video
+from signwire.video.rewriting import rewrite_video
+from signwire.video.targets import check_target, copy_name
+from signwire_censor.lookahead import Lookahead
+from signwire_censor.painting import painted
+from signwire_censor.stills import StillSearch
+from signwire_censor.tracks import LEAD_S
+from signwire_landmarks.following import Follower
+
+# Beyond the longest lead, by the time that it takes to be sure.
+_LOOKAHEAD_S = LEAD_S + 0.2
+
+
+class Targets:
+    """Gives each source a file to be copied to, which is no source and no other's copy."""
+
+    def __init__(self, sources: Sequence[Path], output: Path) -> None:
+        self._output = output
+        self._in_folder = len(sources) > 1 or output.is_dir() or not output.suffix
+        self._sources = {_identity(path) for path in sources} - {None}
+        self._taken: set[str] = set()
+        try:
+            (output if self._in_folder else output.parent).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise SignwireError(f"Cannot make a folder for {output}: {error.strerror}") from error
+
+    def of(self, source: Path) -> Path:
+        target = self._output
+        if self._in_folder:
+            first = self._output / copy_name(source)
+            names = chain([first], (first.with_stem(f"{first.stem}-{n}") for n in count(2)))
+            target = next(path for path in names if path.name.casefold() not in self._taken)
+            self._taken.add(target.name.casefold())
+        if _identity(target) in self._sources:
+            raise SignwireError(f"Cannot write {target}: it is an input. Choose another -o")
+        return target
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name and link of one file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+class FileCensor:
+    def __init__(self, settings: Settings) -> None:
+        cv2.setNumThreads(1)
+        self._style = settings.cover
+        self._networks = load_networks(settings)
+        self._detector = MiddleFingerDetector()
+
+    def copy(self, source: Path, target: Path) -> str:
+        """Says what it covered."""
+        check_target(source, target)
+        if is_picture(source):
+            total, unit = self._picture(source, target), "hand"
+        else:
+            total, unit = self._video(source, target), "frame"
+        return f"covered {total} {unit}{'s' * (total > 1)}" if total else "found nothing to cover"
+
+    def _picture(self, source: Path, target: Path) -> int:
+        image = read_picture(source)
+        covering = StillSearch(*self._networks, self._detector).covering(image)
+        rewrite_picture(source, target, painted(image, covering, self._style) if covering else None)
+        return len(covering.margins)
+
+    def _video(self, source: Path, target: Path) -> int:
+        lookahead, tracked_s, covered = Lookahead(self._detector), -math.inf, 0
+
+        def edit(time: float, image: Image) -> Image:
+            nonlocal tracked_s, covered
+            while tracked_s < time + _LOOKAHEAD_S:
+                tracked_s = next(scout, math.inf)
+            covering = lookahead.covering(time)
+            covered += bool(covering)
+            progress.update(time - progress.n)
+            return painted(image, covering, self._style)
+
+        progress = tqdm(
+            desc=source.name,
+            total=check_video(source),
+            unit="s",
+            unit_scale=True,
+            leave=False,
+            disable=None,
+        )
+        with progress, closing(self._scout(source, lookahead)) as scout:
+            rewrite_video(source, target, edit)
+        return covered
+
+    def _scout(self, source: Path, lookahead: Lookahead) -> Generator[float, None, None]:
+        """A second reader runs ahead of the copy, so that no frames need be kept."""
+        tracker, follower = FastTracker(*self._networks, MAX_HANDS, eager=True), Follower()
+        for time, image in read_video(source):
+            found = [hand.landmarks for hand in tracker.track(image, time)]
+            lookahead.observe(time, follower.follow(time, found))
+            yield time
+        lookahead.observe(math.inf, [])
