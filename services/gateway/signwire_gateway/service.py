@@ -1,0 +1,111 @@
+"""The runner's side of the gateway. The web server has a thread of its own, and meets it here."""
+
+import asyncio
+import socket
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+
+import uvicorn
+
+from signwire import messages as m
+from signwire.packs.shelf import Shelf
+from signwire.service import Output, Service, Wiring
+from signwire.settings import Settings
+from signwire.store import open_store
+from signwire_gateway.access import Access
+from signwire_gateway.app import make_app
+from signwire_gateway.context import Context
+from signwire_gateway.drawings import Drawings
+from signwire_gateway.hub import Hub
+from signwire_gateway.limits import LIMITS
+from signwire_gateway.listening import listen, tls_context
+from signwire_gateway.transcripts import Transcripts
+
+# A client that has not answered a ping for this long is gone, and gives up its place.
+_PING_S = 10.0
+
+
+class Gateway(Service):
+    wiring = Wiring(
+        subscribes=(
+            m.Draft,
+            m.Word,
+            m.Revision,
+            m.Erased,
+            m.Sound,
+            m.Speech,
+            m.Cover,
+            m.State,
+            m.End,
+        ),
+        edge="gateway",
+        shares=(m.Frame, m.Tracked, m.End, m.Watch),
+        hears={"censor": (m.Video,)},
+    )
+    idle_s = 0.25
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._outgoing: deque[Output] = deque()
+        self._bell, self._rope = socket.socketpair()
+        self._bell.setblocking(False)
+        self._rope.setblocking(False)
+        self.bell = self._bell.fileno()
+
+        store, hub = open_store(settings), Hub(self._send, settings.max_sessions, self.drops)
+        transcripts, access = Transcripts(store, hub), Access(settings)
+        context = Context(settings, access, Shelf(settings), store, hub, transcripts, Drawings())
+        self._hub, self._loop = hub, asyncio.new_event_loop()
+        serving = self._serve(_server(context), listen(settings))
+        self._thread = threading.Thread(
+            target=self._loop.run_until_complete, args=[serving], daemon=True
+        )
+        self._thread.start()
+
+    def handle(self, message: m.Message, now: float) -> tuple[()]:
+        self._loop.call_soon_threadsafe(self._hub.deliver, message)
+        return ()
+
+    def tick(self, now: float) -> Iterator[Output]:
+        if not self._thread.is_alive():
+            raise RuntimeError("The web server has stopped")
+        with suppress(BlockingIOError):
+            self._bell.recv(4096)
+        while self._outgoing:
+            yield self._outgoing.popleft()
+
+    def _send(self, output: Output) -> None:
+        self._outgoing.append(output)
+        with suppress(BlockingIOError):
+            self._rope.send(b"!")
+
+    async def _serve(self, server: uvicorn.Server, listener: socket.socket) -> None:
+        await asyncio.gather(server.serve([listener]), self._hub.keep_watching())
+
+
+def _server(context: Context) -> uvicorn.Server:
+    tls = tls_context(context.settings)
+    config = uvicorn.Config(
+        make_app(context),
+        interface="asgi3",
+        lifespan="off",
+        ws="websockets-sansio",
+        ws_max_size=LIMITS.frame_bytes,
+        ws_per_message_deflate=False,
+        ws_ping_interval=_PING_S,
+        ws_ping_timeout=_PING_S,
+        ssl_context_factory=(lambda *_: tls) if tls else None,
+        # An address may hold a token, so none is logged.
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+    )
+    return uvicorn.Server(config)
+
+
+def build(settings: Settings) -> Gateway:
+    return Gateway(settings)

@@ -1,0 +1,211 @@
+"""The WebSocket: a session's messages as JSON one way, and a camera or landmarks the other."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+import msgspec
+from litestar import WebSocket, websocket
+from litestar.exceptions import WebSocketDisconnect
+from litestar.params import FromQuery
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from signwire.errors import SignwireError
+from signwire.messages import (
+    MAX_HANDS,
+    Cover,
+    Draft,
+    End,
+    Erased,
+    Hands,
+    Message,
+    Prediction,
+    Revision,
+    Sound,
+    Speech,
+    State,
+    Video,
+    Word,
+    as_json,
+)
+from signwire.store import StoreError
+from signwire_gateway.context import Context, Given, Session
+from signwire_gateway.hub import TakenOverError
+from signwire_gateway.limits import BusyError
+from signwire_gateway.mailbox import FellBehindError, Mailbox
+from signwire_gateway.transcripts import Bookmark
+from signwire_gateway.uplink import Point, Uplink
+
+_Socket = WebSocket[Any, Any, Any]
+
+_USUAL = (Prediction, Draft, Word, Revision, Erased, Speech, Cover, State, End)
+_TOPICS = {kind.topic: kind for kind in (*_USUAL, Hands, Video, Sound)}
+_ALIVE_EVERY_S = 2.0
+_FAREWELL_S = 1.0
+_UNPLAYED_SOUNDS = 64
+_REFUSED = 1008
+_CLOSE_CODES: dict[type[BaseException], int] = {
+    TakenOverError: 4409,
+    BusyError: 1013,
+    FellBehindError: 1013,
+    StoreError: 1013,
+}
+_PLAY_PROBLEMS = {
+    "blocked": "The browser blocked the sound. Click the page to allow it",
+    "failed": "The browser could not play the sound",
+}
+
+
+class _Sent(Struct, tag_field="topic", tag=str.lower):
+    pass
+
+
+class Landmarks(_Sent):
+    time: float
+    hands: Annotated[
+        list[Annotated[list[Point], Meta(min_length=21, max_length=21)]], Meta(max_length=MAX_HANDS)
+    ]
+
+
+class Finish(_Sent, tag="end"):
+    pass
+
+
+class Played(_Sent):
+    word_id: str
+    revision: int
+    problem: Literal["blocked", "failed"] | None = None
+
+
+_DECODER = msgspec.json.Decoder(Landmarks | Finish | Played)
+
+
+@websocket("/sessions/{session:str}/stream")
+async def stream(
+    socket: _Socket,
+    context: Given,
+    session: Session,
+    topics: FromQuery[str | None] = None,
+    after: FromQuery[str | None] = None,
+) -> None:
+    await socket.accept()
+    try:
+        with context.hub.listen(session, _kinds(topics)) as mailbox:
+            await _Conversation(socket, context, session, mailbox, after).run()
+    except* WebSocketDisconnect:
+        pass
+    except* SignwireError as errors:
+        await _refuse(socket, errors.exceptions[0])
+
+
+class _Conversation:
+    def __init__(
+        self, socket: _Socket, context: Context, session: str, mailbox: Mailbox, after: str | None
+    ) -> None:
+        self._socket, self._context, self._session = socket, context, session
+        self._mailbox = mailbox
+        self._bookmark = Bookmark(context.store, session, after)
+        self._uplink = Uplink(session)
+        self._unplayed: deque[Sound] = deque(maxlen=_UNPLAYED_SOUNDS)
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._tell())
+                tasks.create_task(self._hear())
+        finally:
+            self._publish(self._uplink.end("lost"))
+
+    async def _tell(self) -> None:
+        await self._socket.send_text(as_json(self._context.state(self._session)))
+        while True:
+            await self._catch_up()
+            await self._socket.send_json({"topic": "alive", "after": self._bookmark.after})
+            deadline = asyncio.get_running_loop().time() + _ALIVE_EVERY_S
+            while message := await self._next_by(deadline):
+                if type(message) is Word:
+                    await self._catch_up()
+                    if not self._bookmark.is_new(message):
+                        continue
+                elif isinstance(message, Sound):
+                    self._unplayed.append(replace(message, mp3=b""))
+                await self._socket.send_text(as_json(message))
+
+    async def _next_by(self, deadline: float) -> Message | None:
+        with suppress(TimeoutError):
+            if asyncio.get_running_loop().time() < deadline:
+                async with asyncio.timeout_at(deadline):
+                    return await self._mailbox.take()
+        return None
+
+    async def _catch_up(self) -> None:
+        """Sends the words that the bus lost, or that came while the client was away."""
+        if Word in self._mailbox.kinds:
+            with suppress(StoreError):
+                for word in self._bookmark.missed():
+                    await self._socket.send_text(as_json(word))
+
+    async def _hear(self) -> None:
+        while (event := await self._socket.receive())["type"] == "websocket.receive":
+            self._mailbox.check()
+            now = time.monotonic()
+            if (data := event.get("bytes")) is not None:
+                self._publish_camera(self._uplink.frame(data, now))
+                continue
+            try:
+                sent = _DECODER.decode(event.get("text") or "")
+            except (msgspec.DecodeError, RecursionError) as error:
+                raise SignwireError(f"That is not a message of this API: {error}") from error
+            match sent:
+                case Landmarks():
+                    self._publish_camera(self._uplink.landmarks(sent.time, sent.hands, now))
+                case Finish():
+                    self._publish(self._uplink.end("finished"))
+                case Played():
+                    self._publish(self._speech(sent))
+        raise WebSocketDisconnect(detail="closed")
+
+    def _speech(self, played: Played) -> Iterable[Speech]:
+        for sound in self._unplayed:
+            if (sound.word_id, sound.revision) == (played.word_id, played.revision):
+                self._unplayed.remove(sound)
+                return [
+                    Speech(
+                        **sound.header(),
+                        word_id=sound.word_id,
+                        revision=sound.revision,
+                        text=sound.text,
+                        spoken=played.problem is None,
+                        voice=sound.voice,
+                        problem=played.problem and _PLAY_PROBLEMS[played.problem],
+                    )
+                ]
+        return []
+
+    def _publish_camera(self, messages: Iterable[Message]) -> None:
+        self._publish(messages)
+        self._context.hub.claim_camera(self._session, self._mailbox)
+
+    def _publish(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            self._context.hub.send(message)
+
+
+def _kinds(topics: str | None) -> list[type[Message]]:
+    if topics is None:
+        return list(_USUAL)
+    names = set(filter(None, topics.split(",")))
+    if unknown := names - {*_TOPICS, "alive", "error"}:
+        raise SignwireError(f"There is no topic {min(unknown)!r}. Choose from {', '.join(_TOPICS)}")
+    return [kind for name, kind in _TOPICS.items() if name in names]
+
+
+async def _refuse(socket: _Socket, error: BaseException) -> None:
+    with suppress(WebSocketDisconnect, TimeoutError):
+        async with asyncio.timeout(_FAREWELL_S):
+            await socket.send_json({"topic": "error", "detail": str(error)})
+            await socket.close(_CLOSE_CODES.get(type(error), _REFUSED))

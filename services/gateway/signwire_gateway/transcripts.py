@@ -1,0 +1,115 @@
+"""A session's words as clients read, resume and change them."""
+
+import asyncio
+import re
+import secrets
+import time
+from collections import deque
+from collections.abc import Iterator
+
+from litestar.exceptions import NotFoundException
+from msgspec.structs import asdict, replace
+
+from signwire.errors import SignwireError
+from signwire.messages import Erased, Revision, Word
+from signwire.store import Entry, Store
+from signwire_gateway.hub import Hub
+from signwire_gateway.limits import LIMITS, check_length
+
+# A word comes a second time, from the store, within seconds.
+_REMEMBERED_WORDS = 1024
+# A word is published before it is stored, and a quick app can answer in between.
+_STORING_S = 0.3
+
+
+class Transcripts:
+    """Each change is stored, and then announced on the bus."""
+
+    def __init__(self, store: Store, hub: Hub) -> None:
+        self._store, self._hub = store, hub
+
+    def read(self, session: str, after: str = "") -> list[Entry]:
+        return [entry for entry in self._store.entries(session, after) if not entry.word.deleted]
+
+    def type_line(self, session: str, text: str) -> Word:
+        text = _one_line(text)
+        self._hub.count_change(session)
+        word = Word(
+            session=session,
+            stream=time.time(),
+            seq=0,
+            time=0,
+            id=f"{session}-typed-{secrets.token_hex(6)}",
+            text=text,
+            spelled="",
+            alternatives=[],
+            start=0,
+            end=0,
+            confidence=1,
+            unsure=False,
+            typed=True,
+        )
+        self._store.add(word)
+        self._hub.send(word)
+        return word
+
+    async def change(self, session: str, word_id: str, text: str | None, speak: bool) -> Word:
+        """To choose a word's text, or to have it spoken, is to be sure of it."""
+        word = await self._word(session, word_id)
+        if text is not None and (text := _one_line(text)) != word.text:
+            others = dict.fromkeys([word.text, *word.alternatives])
+            word = replace(word, text=text, alternatives=[x for x in others if x != text][:3])
+        return self._revise(replace(word, unsure=False, held=word.held and not speak), speak)
+
+    async def delete(self, session: str, word_id: str) -> None:
+        """Its id stays, since a client may resume from it."""
+        word = await self._word(session, word_id)
+        self._revise(replace(word, text="", spelled="", alternatives=[], deleted=True), speak=False)
+
+    def erase(self, session: str) -> None:
+        self._hub.count_change(session)
+        self._store.erase(session)
+        self._hub.send(Erased(session=session))
+
+    async def _word(self, session: str, word_id: str) -> Word:
+        if self._store.entry(session, word_id) is None:
+            await asyncio.sleep(_STORING_S)
+        entry = self._store.entry(session, word_id)
+        if entry is None or entry.word.deleted:
+            raise NotFoundException("That word is no longer in the transcript")
+        return entry.word
+
+    def _revise(self, word: Word, speak: bool) -> Word:
+        self._hub.count_change(word.session)
+        word = replace(word, revision=word.revision + 1)
+        self._store.revise(word)
+        self._hub.send(Revision(**asdict(word), speak=speak))
+        return word
+
+
+class Bookmark:
+    """One client's place in a transcript. It gets each word once, by the bus or from the store."""
+
+    def __init__(self, store: Store, session: str, after: str | None) -> None:
+        self._store, self._session = store, session
+        self.after = store.last_id(session) if after is None else after
+        self._seen: deque[str] = deque(maxlen=_REMEMBERED_WORDS)
+
+    def missed(self) -> Iterator[Word]:
+        for entry in self._store.entries(self._session, self.after):
+            self.after = entry.word.id
+            if not entry.word.deleted and self.is_new(entry.word):
+                yield entry.word
+
+    def is_new(self, word: Word) -> bool:
+        if new := word.id not in self._seen:
+            self._seen.append(word.id)
+        return new
+
+
+def _one_line(text: str) -> str:
+    check_length(text, LIMITS.line_characters)
+    # Control characters could give orders to a terminal that prints the word.
+    if not (line := " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())):
+        raise SignwireError("There is no text")
+    return line
