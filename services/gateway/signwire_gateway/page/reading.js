@@ -1,0 +1,81 @@
+// The current letter, the word so far, and a hint on what the camera sees.
+
+import { $, setText } from "./dom.js";
+
+const SETTLE_MS = 700; // A hand drops out of view after every word, and needs no hint for that.
+const SMALL_PALM = 0.06; // Of the picture's long side: under 40 px, where fingers start to blur.
+const [WRIST, MIDDLE_KNUCKLE] = [0, 9];
+const GESTURES = { palm: "Open palm: end the word", thumb_down: "Thumb down: delete a letter" };
+
+const hint = $("#hint");
+const now = { paused: false, covered: false, obscured: false, label: null, framing: "" };
+let candidate = { framing: "", sinceMs: 0 };
+
+export function read(message) {
+  switch (message.topic) {
+    case "state":
+      now.paused = message.paused;
+      break;
+    case "cover":
+      now.covered = message.on;
+      break;
+    case "draft":
+      setText($("#draft"), message.text);
+      break;
+    case "prediction":
+      now.label = message.label;
+      showLetter(message);
+      break;
+    case "video":
+      now.obscured = message.obscured;
+      settle(framingOf(message));
+      break;
+    default:
+      return;
+  }
+  showHint();
+}
+
+export function clearReading() {
+  Object.assign(now, { covered: false, obscured: false, label: null, framing: "" });
+  setText($("#draft"), "");
+  showLetter({ label: null });
+  showHint();
+}
+
+function showLetter({ label, confidence }) {
+  const isLetter =
+    label !== null && !["rest", "between", "repeat"].includes(label) && !GESTURES[label];
+  setText($("#letter"), isLetter ? label.toUpperCase() : "");
+  setText($("#percent"), isLetter ? `${Math.round(100 * confidence)}%` : "");
+  $("#confidence").value = isLetter ? confidence : 0;
+}
+
+function framingOf({ width, height, hands }) {
+  const seen = hands.map((hand) => hand.landmarks).filter(Boolean);
+  if (!seen.length) return "No hand in view";
+  const outside = ([x, y]) => x < 0 || y < 0 || x > width || y > height;
+  if (seen.every((points) => points.some(outside))) return "Bring your whole hand into view";
+  const palm = (points) =>
+    Math.hypot(...points[WRIST].map((v, i) => v - points[MIDDLE_KNUCKLE][i]));
+  const small = seen.every((points) => palm(points) < SMALL_PALM * Math.max(width, height));
+  return small ? "Move your hand closer" : "";
+}
+
+function settle(framing) {
+  const nowMs = performance.now();
+  if (framing !== candidate.framing) candidate = { framing, sinceMs: nowMs };
+  now.framing = nowMs - candidate.sinceMs >= SETTLE_MS ? framing : "";
+}
+
+function showHint() {
+  setText(hint, hintText());
+  hint.hidden = !hint.textContent;
+}
+
+function hintText() {
+  if (now.paused) return "Paused: nothing you spell is read";
+  if (now.obscured) return "The picture is hidden until hands can be checked";
+  if (now.covered) return "A gesture is being hidden";
+  return GESTURES[now.label] ?? now.framing;
+}
