@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.standins.pulse import pulse_server, recording
+
 QUIETLY = ("--headless", "--json", "--audio-out", "sound")
 
 
@@ -39,6 +41,7 @@ def test_with_no_screen_and_no_speaker_the_text_goes_on(signwire, clip):
     run = signwire("run", "--source", clip, "--audio-device", "no such device")
     assert (run.finish(), run.out) == (0, ["dog"])
     assert len(run.err) == 2
+    assert "The page is at http://127.0.0.1:" in run.err[1]
 
 
 def test_nothing_leaves_the_machine_or_listens_beyond_it(signwire, clip, tmp_path):
@@ -68,3 +71,19 @@ def test_the_chain_runs_on_mediapipe_and_gtts(signwire, clip, mediapipe_python):
     assert run.finish() == 0
     word, asked = run.json()
     assert (word["text"], asked) == ("dog", ["dog"])
+
+
+def test_the_voice_reaches_a_call_through_a_sink_that_is_not_the_default(signwire, clip):
+    with (
+        pulse_server() as pulse,
+        recording(pulse, "call") as call,
+        recording(pulse, "speakers") as room,
+    ):
+        server = {name: value for name, value in pulse.items() if name != "HOME"}
+        run = signwire("run", "--source", clip, "--headless", "--audio-device", "call", **server)
+        heard = []
+        while run.process.poll() is None:
+            heard.append((call(), room()))
+    assert (run.finish(), run.out) == (0, ["dog"])
+    in_call, in_room = map(sum, zip(*heard, strict=True))
+    assert (in_call > 10, in_room) == (True, 0)

@@ -64,6 +64,7 @@ def test_the_protocol_page_lists_every_field_of_every_message():
     }
     header = documented.pop("Every message") | documented.pop("Messages about a stream")
     assert header == set(messages.StreamMessage.__struct_fields__)
+    documented["revision"] |= documented["word"]
     parts = {kind.__name__: kind for kind in (messages.Hand, messages.Window, messages.Reading)}
     assert documented == {
         name: {field.name for field in msgspec.structs.fields(kind)} - header

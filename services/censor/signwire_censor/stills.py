@@ -62,7 +62,7 @@ class StillSearch:
         hands: list[list[Sighting]] = []
         for area in _areas(pyramid.image):
             level, scale = pyramid.level(area.side / PALM_SIZE_PX)
-            for small in self._detect(level, _scaled(area, 1 / scale)):
+            for small in self._detect(level, _scaled(area, 1 / scale), eager=True):
                 palm = _scaled(small, scale)
                 if len(tried) >= _MAX_PALMS or any(_alike(palm, other) for other in tried):
                     continue

@@ -1,5 +1,6 @@
 """One hand's recent past: when it made the gesture, and where it was or may have been."""
 
+import math
 from bisect import bisect_left
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 from signwire.arrays import Floats
 from signwire.hands.geometry import palm_centre, palm_length
 from signwire.hands.middle_finger import RUDE
+from signwire.hands.tracking.motion import SEARCH_GAP_S
 from signwire_censor.boxes import grown, hull, reach_box
 
 LEAD_S = 0.4
@@ -16,7 +18,7 @@ HOLD_S = 0.8
 """How long a cover outlasts the tracking of its hand."""
 # A hand that is tracked throughout is covered while it forms the gesture, and while it undoes it.
 _FORMING_S, _UNDOING_S = 0.2, 0.3
-# Fluent spelling passes through the gesture for a frame, as R turns to O. So a followed hand must
+# Fluent spelling passes through the gesture for a frame, as R turns to O. So a hand must
 # make it this long. A frame in which the detector is not sure counts for less.
 _EVIDENCE_S = 0.057
 _SURE, _UNSURE_SHARE = 0.9, 0.6
@@ -53,14 +55,14 @@ class Track:
 
     def see(self, time: float, landmarks: Floats, rudeness: float, frame_s: float) -> None:
         covered = bool(self._sights and self._is_covered(self._sights[-1].time))
-        arrived, self._in_view = not self._in_view, True
+        self._in_view = True
         self._sights.append(_Sight(time, landmarks))
         if covered and rudeness >= _STILL_RUDE:
             self._spans[-1].end = time
         elif rudeness >= RUDE:
             self._suspect = _Span(self._suspect.start if self._suspect else time, time)
             self._evidence_s += frame_s * (1 if rudeness >= _SURE else _UNSURE_SHARE)
-            if self._evidence_s >= _EVIDENCE_S or (arrived and rudeness >= _SURE):
+            if self._evidence_s >= _EVIDENCE_S:
                 self._convict()
         else:
             self._evidence_s = max(0.0, self._evidence_s - frame_s * _UNSURE_SHARE)
@@ -93,14 +95,17 @@ class Track:
         if not (self._spans or self._suspect):
             return None
         index = self._index(time)
+        # With a short delay, a frame is due before a suspicion is settled.
+        suspected_s = self._suspect.start if self._suspect else math.inf
         if self.seen_at(time) is not None:
             near = [index]
-            covered = self._is_covered(time) or (self._suspect and self._suspect.start <= time)
+            covered = self._is_covered(time) or suspected_s <= time
         else:
             around = range(max(0, index - 1), min(index + 1, len(self._sights)))
             near = [i for i in around if -LEAD_S <= time - self._sights[i].time <= HOLD_S]
             covered = any(self._is_covered(self._sights[i].time) for i in near)
-        if not covered:
+            covered |= suspected_s - SEARCH_GAP_S <= time
+        if not (covered and near):
             return None
         nearest = min(near, key=lambda i: abs(self._sights[i].time - time))
         core = reach_box(self._sights[nearest].landmarks)

@@ -8,6 +8,7 @@ from functools import partial
 from types import ModuleType
 
 from signwire_speech.deadline import in_background
+from signwire_speech.sinks import SERVER_DEVICE, choose_sink, sinks
 from signwire_speech.sound import SAMPLE_BYTES, Sound, SpeechError
 
 # Beyond the sound's own length. A sleeping Bluetooth speaker can take two seconds to wake.
@@ -55,16 +56,18 @@ class Speaker:
                 "Plug it in again, or choose another --audio-device"
             ) from error
 
-    def _find(self, sounddevice: ModuleType) -> int:
-        """The device's own sample rate."""
+    def _find(self, sounddevice: ModuleType) -> tuple[int | str | None, int]:
+        """The device to open, and its own sample rate."""
+        device = self._device
+        if isinstance(device, str) and choose_sink(device):
+            device = SERVER_DEVICE
         try:
-            return int(sounddevice.query_devices(self._device, "output")["default_samplerate"])
+            return device, int(sounddevice.query_devices(device, "output")["default_samplerate"])
         except (ValueError, OverflowError, sounddevice.PortAudioError) as error:
-            choices = ", ".join(
-                f"{device['index']} ({device['name']})"
-                for device in sounddevice.query_devices()
-                if device["max_output_channels"]
-            )
+            if device != self._device:
+                raise SpeechError("To play into a sink, install libasound2-plugins") from error
+            outputs = [x for x in sounddevice.query_devices() if x["max_output_channels"]]
+            choices = ", ".join([*(f"{x['index']} ({x['name']})" for x in outputs), *sinks()])
             if not choices:
                 raise SpeechError("There is no speaker. Plug one in, or use --audio-out") from error
             wanted = "the default" if self._device is None else repr(self._device)
@@ -73,9 +76,10 @@ class Speaker:
             ) from error
 
     def _play(self, sound: Sound, sounddevice: ModuleType) -> None:
-        sound = sound.resampled(self._find(sounddevice))
+        device, rate_hz = self._find(sounddevice)
+        sound = sound.resampled(rate_hz)
         with sounddevice.RawOutputStream(
-            sound.rate_hz, device=self._device, channels=1, dtype="int16"
+            sound.rate_hz, device=device, channels=1, dtype="int16"
         ) as stream:
             # On ALSA, stopping throws away what is still in the buffer. Let that be silence.
             silence = bytes(SAMPLE_BYTES * round(2 * stream.latency * sound.rate_hz))

@@ -1,18 +1,11 @@
 """Real playback through PortAudio, into a PulseAudio server of the test's own with no hardware."""
 
-import os
-import shutil
-import subprocess
 import sys
-import tempfile
-import time
-from contextlib import contextmanager
-from pathlib import Path
 
-import numpy as np
 import pytest
 
-RATE_HZ = 8000
+from tests.standins.pulse import pulse_server, recording, running
+
 PLAYER = """
 import signal, sys
 from signwire_speech.sound import Sound
@@ -24,49 +17,15 @@ Speaker("pulse").deliver(Sound(tone(float(sys.argv[1]), 22050).tobytes(), 22050)
 """
 
 
-@contextmanager
-def running(command, variables, **options):
-    with subprocess.Popen(command, env=variables, **options) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
 @pytest.fixture
 def pulse():
-    """The environment of the server's clients."""
-    if not shutil.which("pulseaudio"):
-        pytest.skip("install pulseaudio, libportaudio2 and libasound2-plugins")
-    with tempfile.TemporaryDirectory() as home:  # `tmp_path` is too long for a socket's name.
-        socket = Path(home, "socket")
-        variables = {"PATH": os.environ["PATH"], "HOME": home, "PULSE_SERVER": f"unix:{socket}"}
-        variables |= dict.fromkeys(
-            ["DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"], f"unix:path={home}/none"
-        )
-        command = [
-            *("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--disable-shm"),
-            "--load=module-null-sink sink_name=quiet norewinds=1",
-            f"--load=module-native-protocol-unix socket={socket} auth-anonymous=1",
-        ]
-        with running(command, variables | {"XDG_RUNTIME_DIR": home}) as server:
-            while not socket.exists():
-                assert server.poll() is None
-                time.sleep(0.01)
-            yield variables
+    with pulse_server() as variables:
+        yield variables
 
 
 @pytest.fixture
 def hears_tone(pulse):
-    """Whether the sink's next 10 ms are loud."""
-    command = ["parec", "--device=quiet.monitor", "--channels=1", f"--rate={RATE_HZ}"]
-    command += ["--format=s16le", "--latency-msec=20"]
-    with running(command, pulse, stdout=subprocess.PIPE) as recorder:
-
-        def listen():
-            return np.frombuffer(recorder.stdout.read(2 * RATE_HZ // 100), "<i2").max() > 2000
-
-        listen()
+    with recording(pulse, "speakers") as listen:
         yield listen
 
 

@@ -22,11 +22,12 @@ _STILL_SCALES = (1.0, 1.6, 2.4)
 
 
 class FastTracker:
-    """An eager one, for when time allows, puts off no search."""
+    """An eager one, for when time allows, puts off no search and tries doubtful palms."""
 
     def __init__(
         self, detect: PalmDetector, read: LandmarkReader, max_hands: int, *, eager: bool = False
     ) -> None:
+        self._eager = eager
         self._search_gap_s = 0.0 if eager else SEARCH_GAP_S
         self._detect, self._read, self._max_hands = detect, read, max_hands
         self._hands: tuple[Sighting, ...] = ()
@@ -51,7 +52,7 @@ class FastTracker:
             self._lookout.report_loss(time)
         has_room = len(hands) < self._max_hands
         if has_room and (area := self._lookout.area_to_search(image, time, hands)):
-            hands = self._add_hands(image, self._detect(image, area), hands)
+            hands = self._add_hands(image, self._detect(image, area, self._eager), hands)
         self._hands = tuple(hands)
         self.searched = not (has_room and self._lookout.waiting)
         return hands

@@ -10,9 +10,12 @@ from signwire.inference import Network
 
 PALM_SIZE_PX = 192
 HAND_SIZE_PX = 224
-# Well below mediapipe's 0.5, since the network is seldom sure of a fist with one finger up. A false
-# palm costs only one reading, and the landmark network has the last word.
-_MIN_PALM_SCORE = 0.2
+# Below mediapipe's 0.5, which wins back the small palms that int8 scores a little low. A false
+# palm costs only one reading, since the landmark network has the last word.
+_MIN_PALM_SCORE = 0.35
+# The network is seldom sure of a fist with one finger up. This finds more of them, but also the
+# odd false hand, which does no harm where nothing is being spelled.
+_EAGER_PALM_SCORE = 0.2
 _MIN_PRESENCE = 0.5  # mediapipe's default, so that both back ends let go of a hand together.
 _SAME_PALM_OVERLAP = 0.3
 # The landmark network was trained to give depth at this fraction of the scale of x and y.
@@ -40,11 +43,12 @@ class PalmDetector:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def __call__(self, image: Image, area: Region) -> list[Region]:
+    def __call__(self, image: Image, area: Region, eager: bool = False) -> list[Region]:
         """The regions in `area` that may hold a hand, the likeliest first."""
         guesses, logits = self._network(palm_crop(image, area)[None])
         logits = logits.ravel()
-        kept = np.flatnonzero(logits > np.log(_MIN_PALM_SCORE / (1 - _MIN_PALM_SCORE)))
+        least = _EAGER_PALM_SCORE if eager else _MIN_PALM_SCORE
+        kept = np.flatnonzero(logits > np.log(least / (1 - least)))
         kept = kept[np.argsort(-logits[kept])]
         # A guess is nine pairs: the centre, the size, the wrist and six more points of the palm.
         pairs = guesses[0, kept].reshape(-1, 9, 2)
