@@ -40,13 +40,13 @@ class Variations:
         self,
         crops: Sequence[Grey],
         targets: Integers,
-        groups: np.ndarray,
+        weights: Floats,
         size: int,
         rng: np.random.Generator,
         strength: float = 1.0,
     ) -> None:
         self._targets, self._size, self._rng, self._strength = targets, size, rng, strength
-        self._chances = chances(targets, groups)
+        self._chances = weights / weights.sum()
         side = min(size * 5 // 4, len(crops[0]))
         self._crops = [_full_range(resized(crop, side, side)) for crop in crops]
         self._cutouts = [_cutout(crop, side) for crop in crops]

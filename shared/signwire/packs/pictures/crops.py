@@ -11,7 +11,7 @@ from signwire.packs.pictures.silhouettes import hand_corners, otsu_silhouette, r
 
 CROP_PX = 128
 # The crop's side over the landmarks' longer one. It leaves room for flesh and for a tilt.
-_MARGIN = 1.4
+MARGIN = 1.4
 # A backdrop is plain if this share of the rim is within a fifth of the hand's contrast of one grey.
 _PLAIN_RIM_SHARE, _PLAIN_CONTRAST_SHARE = 0.7, 0.2
 _LEAST_HAND_SHARE = 0.03  # Of a picture's area. Anything smaller is a mark on the backdrop.
@@ -21,7 +21,7 @@ def hand_crop(image: Image, hands: Sequence[Floats]) -> Grey:
     """The square around the landmarks, in pixels, of one hand or of both."""
     points = np.concatenate([hand[:, :2] for hand in hands])
     low, high = points.min(axis=0), points.max(axis=0)
-    return _square(image, (low + high) / 2, _MARGIN * float((high - low).max()))
+    return _square(image, (low + high) / 2, MARGIN * float((high - low).max()))
 
 
 def whole_crop(image: Image) -> Grey:
@@ -44,7 +44,7 @@ def resized(grey: Grey, width: int, height: int) -> Grey:
 
 
 def _square(image: Image, centre: Floats, side: float) -> Grey:
-    """Where the square overhangs the picture, it has the median grey of that edge."""
+    """Where the square overhangs the picture, it has the median grey of the rest's rim."""
     size = np.array(image.shape[1::-1])
     first = np.clip(np.rint(centre - side / 2), 0, size - 1).astype(int)
     last = np.clip(np.rint(centre + side / 2), first + 1, size).astype(int)
@@ -52,17 +52,10 @@ def _square(image: Image, centre: Floats, side: float) -> Grey:
     left, top = np.clip(np.rint((first - centre) * scale + CROP_PX / 2), 0, CROP_PX - 1).astype(int)
     width, height = np.clip(np.rint((last - first) * scale), 1, (CROP_PX - left, CROP_PX - top))
     seen = resized(_grey(image[first[1] : last[1], first[0] : last[0]]), int(width), int(height))
-    bottom, right = top + seen.shape[0], left + seen.shape[1]
-    square = np.empty((CROP_PX, CROP_PX), np.uint8)
-    square[top:bottom, left:right] = seen
-    # Drawn out instead, a fingertip at the edge would become a longer finger.
-    square[:, :left], square[:, right:] = _median(seen[:, 0]), _median(seen[:, -1])
-    square[:top], square[bottom:] = _median(seen[0]), _median(seen[-1])
+    # Were the edge drawn out instead, a fingertip that touched it would become a longer finger.
+    square = np.full((CROP_PX, CROP_PX), np.median(rim(seen)), np.uint8)
+    square[top : top + seen.shape[0], left : left + seen.shape[1]] = seen
     return square
-
-
-def _median(line: Grey) -> int:
-    return int(np.sort(line)[len(line) // 2])
 
 
 def _grey(image: Image) -> Grey:

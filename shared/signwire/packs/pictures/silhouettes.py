@@ -10,11 +10,11 @@ Grey = NDArray[np.uint8]
 """(height, width)."""
 
 # In radii of the largest circle that fits in the palm.
-_WRIST_RADII = 1.45  # From the circle's centre to the wrist's landmark.
+_WRIST_RADII = 1.5  # From the circle's centre to the wrist's landmark.
 _FLESH_RADII = 0.22  # From a landmark to the skin.
 _LEAST_ARM_RADII = 0.9  # An arm is wider than this, and a finger is not.
 # A forearm or a sleeve can be thicker than the palm, which is at least this share as thick.
-_LEAST_PALM_SHARE = 0.7
+_LEAST_PALM_SHARE = 0.8
 
 
 def rim(picture: np.ndarray) -> np.ndarray:
