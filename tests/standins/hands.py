@@ -3,6 +3,7 @@
 import numpy as np
 
 from signwire.hands.rendering import Footage, handshape
+from signwire.recordings import Take, stack_hands
 
 
 def moments(timeline, fps=30, speed=1.0, *, left_handed=False, beside=None):
@@ -21,3 +22,15 @@ def moments(timeline, fps=30, speed=1.0, *, left_handed=False, beside=None):
 
 def still(name, x=0.0, y=0.0, palm=100.0):
     return handshape(name).landmarks() * palm + np.array([x, y, 0])
+
+
+def take_of(label, timed, signer="me"):
+    """A take at 30 frames a second, from `moments` or the like."""
+    return Take(stack_hands([hands for _, hands in timed]), label, signer, 30)
+
+
+def held(*hands, seconds=1.0):
+    """Moments of hands that keep still but for a tracker's jitter."""
+    rng = np.random.default_rng(0)
+    for index in range(round(seconds * 30)):
+        yield index / 30, [hand + rng.normal(0, 0.7, hand.shape) for hand in hands]
