@@ -82,6 +82,7 @@ class Hand(Struct, kw_only=True, frozen=True):
         Annotated[list[tuple[Pixels, Pixels, Pixels]], Meta(min_length=21, max_length=21)] | None
     )
     window: Window | None = None  # Sent to classifiers alone.
+    crop: bytes | None = None  # 128 rows of 128 grey bytes. Sent to classifiers alone.
 
 
 class Hands(StreamMessage, kw_only=True, frozen=True):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from signwire.packs.pack import load_pack
-from signwire_classifier.recogniser import Recogniser
+from signwire_classifier.reader import open_reader
 from tests.standins.hands import still
 
 
@@ -15,4 +15,4 @@ def test_a_seed_gives_the_same_working_pack_twice(data, tmp_path):
     assert [run.wait() for run in runs] == [0, 0]
     first, second = ({f.name: f.read_bytes() for f in (tmp_path / n).iterdir()} for n in "ab")
     assert first == second
-    assert Recogniser(load_pack(str(tmp_path / "a"))).name([still("l")])[0] == "l"
+    assert open_reader(load_pack(str(tmp_path / "a"))).name([still("l")])[0] == "l"

@@ -1,7 +1,7 @@
-"""Turns a finished run of holds into a word: what was spelled, what it became, and how surely."""
+"""Turns a finished run of holds into words: what was spelled, what it became, and how surely."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from signwire.packs.pack import Pack
@@ -9,6 +9,7 @@ from signwire.settings import Correction, Settings
 from signwire_assembler.decoder import Decoder, Prior, Spelling
 from signwire_assembler.holds import Hold
 from signwire_assembler.language import Language
+from signwire_assembler.symbols import Symbols
 from signwire_assembler.vocabulary import read_vocabulary
 
 _PRIORS = {
@@ -41,27 +42,43 @@ class Verdict:
 
 class Corrector:
     def __init__(self, pack: Pack, correction: Correction, vocabulary: Mapping[str, str]) -> None:
-        self._moving = pack.moving
+        self._symbols = symbols = Symbols(pack)
         self._gentle = correction == "gentle"
         self._written = vocabulary
-        self._plain = self._informed = Decoder(pack, Prior())
-        self._language = None if correction == "off" else Language(vocabulary)
+        self._plain = self._informed = Decoder(symbols, Prior())
+        self._language = Language(vocabulary) if symbols.english and correction != "off" else None
         if self._language:
             prior = replace(_PRIORS[correction], log_chance=self._language.log_chance)
-            self._informed = Decoder(pack, prior)
+            self._informed = Decoder(symbols, prior)
 
-    def judge(self, holds: Sequence[Hold]) -> Verdict | None:
-        spelled = self._plain.decode(holds)[0]
-        if not spelled.text:
-            return None
-        best, *others = self._ranked(spelled, holds)
+    def judge(self, holds: Sequence[Hold]) -> Iterator[Verdict]:
+        """Each sign that stands for a word is one, and so is each run of letters beside them."""
+        spelled, start = self._plain.decode(holds)[0], 0
+        for symbol, sign in zip(spelled.text, spelled.letters, strict=True):
+            if symbol in self._symbols.words:
+                before = holds[start : sign.first_hold]
+                yield from self._spelled(self._plain.decode(before)[0], before)
+                yield self._verdict([Spelling(symbol, 0, (sign,))], symbol, holds)
+                start = sign.last_hold + 1
+        after = holds[start:]
+        yield from self._spelled(self._plain.decode(after)[0] if start else spelled, after)
+
+    def _spelled(self, spelled: Spelling, holds: Sequence[Hold]) -> Iterator[Verdict]:
+        if spelled.text:
+            yield self._verdict(self._ranked(spelled, holds), spelled.text, holds)
+
+    def _verdict(self, ranked: list[Spelling], spelled: str, holds: Sequence[Hold]) -> Verdict:
+        best = ranked[0]
+        text, *others = (self._written.get(s.text) or self._symbols.written(s.text) for s in ranked)
         first, last = holds[best.letters[0].first_hold], holds[best.letters[-1].last_hold]
         certainty = sum(letter.certainty for letter in best.letters) / len(best.letters)
-        confidence = min(1.0, certainty) * best.composure(holds)
+        # A sign for a word may well begin as a resting hand does.
+        composure = 1.0 if best.text in self._symbols.words else best.composure(holds)
+        confidence = min(1.0, certainty) * composure
         return Verdict(
-            text=self._written.get(best.text, best.text),
-            spelled=spelled.text,
-            alternatives=[self._written.get(s.text, s.text) for s in others[:_ALTERNATIVES]],
+            text=text,
+            spelled=self._symbols.written(spelled),
+            alternatives=others[:_ALTERNATIVES],
             start=round(max(0.0, first.start), 3),
             end=round(max(0.0, last.end), 3),
             confidence=round(confidence, 3),
@@ -69,13 +86,16 @@ class Corrector:
         )
 
     def _ranked(self, spelled: Spelling, holds: Sequence[Hold]) -> list[Spelling]:
+        if not (self._language and spelled.text.isascii() and spelled.text.isalpha()):
+            return [s for s in self._plain.decode(holds) if s.text]
+        language = self._language
         clear = self._gentle and all(letter.certainty >= _CLEAR for letter in spelled.letters)
         loyalty = _MARGIN_A_CLEAR_LETTER * max(0, len(spelled.text) - 3) * clear
 
         def merit(spelling: Spelling) -> float:
-            if spelling.text == spelled.text or not self._language:
+            if spelling.text == spelled.text:
                 return spelling.score
-            listed = self._language.lists(spelling.text)
+            listed = language.lists(spelling.text)
             margin = _MARGIN_LISTED if listed else _MARGIN_UNLISTED
             respelled = _undoubled(spelling.text) != _undoubled(spelled.text)
             return spelling.score - margin - loyalty * respelled
@@ -86,7 +106,7 @@ class Corrector:
     def _is_sure(self, spelling: Spelling, confidence: float, span_s: float) -> bool:
         if len(set(spelling.text)) > 1:
             return confidence >= _SURE
-        moving = spelling.text[0] in self._moving
+        moving = spelling.text[0] in self._symbols.strokes
         least_s = _ALONE_S / 2 if moving else max(_ALONE_S, _STEADY_SHARE * span_s)
         return confidence >= _SURE_ALONE and sum(x.seconds for x in spelling.letters) >= least_s
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from signwire.packs.pack import Pack
 from signwire_assembler.evidence import Evidence, typical_hold_s, weigh
 from signwire_assembler.holds import Hold
 from signwire_assembler.language import END
+from signwire_assembler.symbols import Symbols
 
 # A doubling movement this long is as likely to be meant as not, for a signer who holds each
 # letter for a second. It shrinks with the square root of the pace.
@@ -19,6 +19,8 @@ _ECHO = 0.2
 # What it costs to assume a doubling that the hand did not show, or a letter that left no hold.
 _UNSEEN_DOUBLE, _UNSEEN_LETTER = -3.0, -6.0
 _THIRD_IN_A_ROW = -3.0
+# The chance of a new letter though the hand was not seen to move. A picture shows no movement.
+_UNMOVED, _UNWATCHED = 0.02, 0.25
 # Only a signer whose holds are this short skips letters.
 _FLUENT_HOLD_S = 0.3
 # The least time in which a second J or Z can follow the first.
@@ -82,15 +84,14 @@ class Spelling(NamedTuple):
 
 
 class Decoder:
-    def __init__(self, pack: Pack, prior: Prior) -> None:
-        self._pack = pack
-        self._strokes = {stroke.letter: stroke for stroke in pack.manifest.strokes}
+    def __init__(self, symbols: Symbols, prior: Prior) -> None:
+        self._symbols, self._strokes = symbols, symbols.strokes
         self._prior = prior
 
     def decode(self, holds: Sequence[Hold]) -> list[Spelling]:
         """The likeliest first."""
         prior, typical_s = self._prior, typical_hold_s(holds)
-        weighed = weigh(holds, self._pack, prior.dearest_change, prior.doubt)
+        weighed = weigh(holds, self._symbols, prior.dearest_change, prior.doubt)
         beam = [Spelling()]
         for new in weighed:
             if prior.log_chance and typical_s < _FLUENT_HOLD_S and new.hold.moved > 0.5:
@@ -116,7 +117,9 @@ class Decoder:
     ) -> Iterator[Spelling]:
         """Each way in which `old` may go on, if the hold is a letter other than its last."""
         score = new.letters[text]
-        onset = math.log(max(new.hold.moved, 0.02))
+        onset = math.log(
+            max(new.hold.moved, _UNMOVED if self._symbols.sees_movement else _UNWATCHED)
+        )
         if (drawn := self._strokes.get(old.text[-1:])) and text in drawn.after:
             yield old.prolonged(letter.silent(), score)
             onset += _BESIDE_STROKE
@@ -132,11 +135,14 @@ class Decoder:
     def _same_again(
         self, old: Spelling, letter: Letter, before: Evidence, new: Evidence, typical_s: float
     ) -> Iterator[Spelling]:
-        """The hold is `old`'s last letter: still held, or doubled."""
+        """The hold is `old`'s last letter: still held, or doubled. A word is never doubled."""
         text = old.text[-1]
         score = new.letters[text]
         if new.hold.top == before.hold.top and new is not before:
             score += (1 - _ECHO) * (new.letters[new.hold.top] - score)
+        if text in self._symbols.words:
+            yield old.prolonged(letter, score)
+            return
         moving_s = new.hold.repeating_s - before.hold.repeating_s
         if text in self._strokes and new.hold.start - before.hold.end < _REDRAW_S:
             moving_s = 0.0
@@ -144,14 +150,14 @@ class Decoder:
         balance = min(1.0, 2 * min(old.letters[-1].seconds, letter.seconds) / typical_s)
         odds = (balance * moving_s / _DOUBLING_S) ** 2 / typical_s + 1e-6
         yield old.prolonged(letter, score - math.log1p(odds))
-        third = _THIRD_IN_A_ROW if old.text.endswith(2 * text) else 0.0
+        third = _THIRD_IN_A_ROW if old.text.endswith(2 * text) and not text.isdigit() else 0.0
         yield old.plus(text, letter, score - math.log1p(1 / odds) + third)
 
     def _with_unseen_letters(self, beam: list[Spelling], index: int) -> Iterator[Spelling]:
         unseen = Letter(index, index, 0.0, 0.0)
         for old in beam[:4]:
             if old.text:
-                yield from (old.plus(text, unseen, _UNSEEN_LETTER) for text in self._pack.letters)
+                yield from (old.plus(text, unseen, _UNSEEN_LETTER) for text in self._symbols.all)
 
     def _best(self, spellings: list[Spelling]) -> list[Spelling]:
         best = {s.text: s for s in sorted(spellings, key=lambda spelling: spelling.score)}

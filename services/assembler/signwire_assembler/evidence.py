@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signwire.packs.pack import Pack
 from signwire_assembler.holds import Hold
+from signwire_assembler.symbols import Symbols
 
 # A hold is as likely to be a letter as not when it lasts this share of the word's typical hold.
 # Measuring against the signer's own pace is what serves both beginners and the fluent.
@@ -38,17 +38,17 @@ def typical_hold_s(holds: Sequence[Hold]) -> float:
     return float(np.clip(mean, *_TYPICAL_HOLD_RANGE_S))
 
 
-def weigh(holds: Sequence[Hold], pack: Pack, dearest: float, doubt: float) -> list[Evidence]:
+def weigh(holds: Sequence[Hold], symbols: Symbols, dearest: float, doubt: float) -> list[Evidence]:
     """No reading is tried that is `dearest` behind the best. `doubt` is added to every chance."""
     even_s = _EVEN_ODDS_SHARE * typical_hold_s(holds)
-    alphabet = pack.letters
-    drawn = [hold for hold in holds if hold.top in pack.moving and hold.peak > 0.5]
+    alphabet, moving = symbols.all, symbols.strokes
+    drawn = [hold for hold in holds if hold.top in moving and hold.peak > 0.5]
     weighed = []
     for index, hold in enumerate(holds):
         length = hold.seconds / even_s
         # A letter may be fleeting or faint, but a slip is never both long and firm.
         odds = length ** (3 if length > 1 and hold.peak > _FIRM else 2)
-        if hold.top not in pack.moving and any(0 < h.start - hold.end < _STROKE_S for h in drawn):
+        if hold.top not in moving and any(0 < h.start - hold.end < _STROKE_S for h in drawn):
             odds *= hold.peak**_CORNER_POWER
         shares = hold.seconds_of / hold.seconds
         tempered = (shares + 1e-5) ** np.clip(math.sqrt(hold.seconds / _WITNESS_S), *_WITNESS_RANGE)

@@ -3,7 +3,7 @@
 It cuts too often on purpose. The decoder may join a hold to the one before, or pass over it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,9 +38,10 @@ class Hold:
 
 
 class Holds:
-    def __init__(self, letters: Sequence[str]) -> None:
+    def __init__(self, symbols: Mapping[str, str]) -> None:
+        """`symbols` gives the character for each of the pack's signs."""
         self.all: list[Hold] = []
-        self._letters = letters
+        self._labels, self._letters = list(symbols), list(symbols.values())
         self._open: Hold | None = None
         self._moved, self._repeating_s, self._resting_s = 1.0, 0.0, 0.0
         self._ignored: str | None = None
@@ -49,7 +50,7 @@ class Holds:
 
     def add(self, reading: Reading, seconds: float) -> None:
         probabilities, moment = reading.probabilities, reading.moment
-        chances = np.array([probabilities.get(letter, 0.0) for letter in self._letters])
+        chances = np.array([probabilities.get(label, 0.0) for label in self._labels])
         held, top = float(chances.sum()), self._letters[int(chances.argmax())]
         self._moved = max(self._moved, 1 - held)
         self._repeating_s += seconds * (

@@ -4,6 +4,7 @@ import bisect
 import functools
 import itertools
 import math
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,6 +14,8 @@ from signwire.arrays import Floats
 
 END = "`"
 """Closes a word. It is the character before `a`, so it sorts first and has the code 0."""
+_ENGLISH = re.compile(f"[a-z]*{END}?")
+_NEVER = math.log(1e-300)
 _SYMBOLS = 27
 _CONTEXT = 2
 _WORDS = 60_000
@@ -40,6 +43,8 @@ class Language:
 
     def _log_chance(self, prefix: str) -> float:
         """Of a word starting so. With `END` after it, of that very word."""
+        if not _ENGLISH.fullmatch(prefix):
+            return _NEVER
         first = bisect.bisect_left(self._entries, prefix)
         after = bisect.bisect_left(self._entries, prefix + "{", first)
         listed = self._below[after] - self._below[first]

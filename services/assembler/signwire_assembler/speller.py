@@ -6,6 +6,7 @@ from signwire.packs.pack import Pack
 from signwire_assembler.controls import Controls
 from signwire_assembler.decoder import Decoder, Prior, Spelling
 from signwire_assembler.holds import Hold, Holds
+from signwire_assembler.symbols import Symbols
 
 LOWER_PALMS = 1.2
 """A hand this far below another place has been lowered from it."""
@@ -24,14 +25,17 @@ _HALF_LIFE_S = 4.0
 
 class Speller:
     def __init__(self, pack: Pack) -> None:
-        self.holds = Holds(pack.letters)
+        symbols = Symbols(pack)
+        self.holds = Holds(symbols.of)
         self.draft = Spelling()
         self.over = False
         self.height: float | None = None  # The highest at which it has spelled this word.
-        self._decoder = Decoder(pack, Prior())
+        self._decoder = Decoder(symbols, Prior())
         self._controls = Controls()
         # Strokes travel down, and letters that point down are made lower than the rest.
-        self._may_sink = {x for s in pack.manifest.strokes for x in (s.letter, *s.after)}
+        self._may_sink = {x for s in symbols.strokes.values() for x in (s.letter, *s.after)}
+        # Signs for words, and those of two hands, each have a place of their own.
+        self._may_sink |= set(symbols.all if pack.manifest.hands == 2 else symbols.words)
         self._moment: float | None = None
         self._down_at: float | None = None  # Where it has been lowered to, until it takes a shape.
         self._decoded: tuple[int, float] = 0, 0.0

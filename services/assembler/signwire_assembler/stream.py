@@ -8,10 +8,12 @@ from signwire.messages import Draft, Header, Prediction, Word
 from signwire.packs.pack import Pack
 from signwire_assembler.correction import Corrector
 from signwire_assembler.speller import LOWER_PALMS, Speller
+from signwire_assembler.symbols import Symbols
 
 # People spell with the higher hand. One that is well below another, and has made no letter since
 # that one began, counts for this much.
 _LOWER_HAND = 0.4
+_DRAFT_CHARACTERS = 256  # The most that the bus takes. Signs for words can add up to more.
 
 
 class WordStream:
@@ -22,6 +24,7 @@ class WordStream:
 
     def __init__(self, pack: Pack, corrector: Corrector) -> None:
         self._pack, self._corrector = pack, corrector
+        self._symbols = Symbols(pack)
         self._spellers: dict[int, Speller] = {}
         self._draft = ""
         self._palm = 0.0
@@ -44,7 +47,7 @@ class WordStream:
 
     def finish(self, header: Header) -> Iterator[Draft | Word]:
         if leader := self._leader():
-            if verdict := self._corrector.judge(leader.holds.all):
+            for verdict in self._corrector.judge(leader.holds.all):
                 # Made from the stream and the time alone, so that a restart cannot change it.
                 identity = f"{header['session']}-{header['stream']:.3f}-{verdict.start:.3f}"
                 yield Word(**header, id=identity, **asdict(verdict))
@@ -77,4 +80,4 @@ class WordStream:
         leader = self._leader()
         if (text := leader.draft.text if leader else "") != self._draft:
             self._draft = text
-            yield Draft(**header, text=text)
+            yield Draft(**header, text=self._symbols.written(text)[-_DRAFT_CHARACTERS:])

@@ -1,29 +1,24 @@
 from collections.abc import Iterator
 
-import numpy as np
-
-from signwire.hands.geometry import palm_centre, palm_length
-from signwire.hands.window import unpack_window
-from signwire.messages import MAX_PIXELS, Hand, Hands, Message, Prediction, Reading
-from signwire.packs.features import LAG_S
+from signwire.messages import Hands, Message, Prediction
 from signwire.packs.labels import REST
-from signwire.packs.pack import load_pack
+from signwire.packs.pack import Pack, load_pack
 from signwire.service import Service, Wiring
 from signwire.settings import Settings
-from signwire_classifier.recogniser import Recogniser
+from signwire_classifier.reader import open_reader
 
 
 class Classifier(Service):
     wiring = Wiring(works_as="classifier")
 
-    def __init__(self, recogniser: Recogniser) -> None:
+    def __init__(self, pack: Pack) -> None:
         super().__init__()
-        self._recogniser = recogniser
+        self.reader = open_reader(pack, self.drops)
 
     def handle(self, message: Message, now: float) -> Iterator[Prediction]:
         if not isinstance(message, Hands):
             return
-        readings = [reading for hand in message.hands if (reading := self._read(hand))]
+        readings = self.reader.read(message.hands, message.time)
         in_view = [reading.probabilities for reading in readings if reading.in_view]
         probabilities = min(in_view, key=lambda of: of[REST], default={})
         label, confidence = max(probabilities.items(), key=lambda x: x[1], default=(None, 0.0))
@@ -36,25 +31,6 @@ class Classifier(Service):
             hands=readings,
         )
 
-    def _read(self, hand: Hand) -> Reading | None:
-        if hand.window is None:
-            self.drops["no window"] += 1
-            return None
-        times, points = unpack_window(hand.window)
-        seen = points[np.isfinite(points).all(axis=(1, 2))]
-        if not len(seen) or np.abs(seen).max() > MAX_PIXELS / 10:
-            self.drops["malformed"] += 1
-            return None
-        probabilities = self._recogniser.moving(times, points).clip(0, 1).round(5).tolist()
-        return Reading(
-            id=hand.id,
-            moment=float(times[-1]) - LAG_S,
-            in_view=hand.landmarks is not None,
-            height=float(palm_centre(seen[-1])[1]),
-            palm=float(palm_length(seen[-1])),
-            probabilities=dict(zip(self._recogniser.labels, probabilities, strict=True)),
-        )
-
 
 def build(settings: Settings) -> Classifier:
-    return Classifier(Recogniser(load_pack(settings.alphabet)))
+    return Classifier(load_pack(settings.alphabet))

@@ -11,4 +11,5 @@ BETWEEN = "between"
 REPEAT = "repeat"
 """The slide, bounce or re-form that doubles a letter."""
 
-NOT_LETTERS = (PALM, THUMB_DOWN, REST, BETWEEN, REPEAT)
+CONTROLS = (PALM, THUMB_DOWN, REST)
+NOT_LETTERS = (*CONTROLS, BETWEEN, REPEAT)

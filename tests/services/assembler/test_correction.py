@@ -1,4 +1,10 @@
 import pytest
+from msgspec.structs import replace
+
+from signwire.messages import Word
+from signwire.packs.pack import Pack
+from signwire_assembler.correction import build_corrector
+from signwire_assembler.stream import WordStream
 
 
 def firm(text):
@@ -70,3 +76,16 @@ def test_a_doubtful_word_is_unsure(words, steps):
 
 def test_a_long_clear_name_is_not_trimmed_to_a_word(read):
     assert read(f"{firm('global')} -:.2 t:.35") == "globalt"
+
+
+def test_a_sign_for_a_word_stands_apart_and_the_letters_beside_it_are_corrected(
+    script, pack, settings
+):
+    signs = [*pack.manifest.signs, "hello", "7"]
+    manifest = replace(pack.manifest, signs=signs, slots=[0, 0, *pack.manifest.slots])
+    mixed = Pack(pack.folder, manifest)
+    stream = WordStream(mixed, build_corrector(mixed, settings))
+    steps = "c:.5 -:.2 a:.5 -:.2 t/s:.5 -:.2 hello:.5 ~:.4 hello:.5 -:.2 b:.5 -:.2 7:.5 0:.6"
+    messages = [message for each in script(steps) for message in stream.read(each)]
+    assert [m.text for m in messages if isinstance(m, Word)] == ["cat", "hello", "b7"]
+    assert messages[-5].text.endswith(" hello b7")

@@ -1,0 +1,25 @@
+"""What reads a pack, whatever its model."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Protocol
+
+from signwire.arrays import Floats, Image
+from signwire.messages import Hand, Reading
+from signwire.packs.pack import Pack
+from signwire_classifier.crop_reader import CropReader
+from signwire_classifier.landmark_reader import LandmarkReader
+
+
+class Reader(Protocol):
+    def read(self, hands: Sequence[Hand], time: float) -> list[Reading]:
+        """One reading for each hand of a frame, or one in all if the pack is two-handed."""
+
+    def name(self, hands: Sequence[Floats], crop: Image | None = None) -> tuple[str | None, float]:
+        """The label of a still picture and its probability. None if there is no hand to read."""
+
+
+def open_reader(pack: Pack, drops: Counter[str] | None = None) -> Reader:
+    """Hands that cannot be read are counted in `drops`, by reason."""
+    kind = CropReader if pack.reads_crops else LandmarkReader
+    return kind(pack, Counter() if drops is None else drops)
