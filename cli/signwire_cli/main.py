@@ -7,7 +7,7 @@ import sys
 import click
 
 from signwire.errors import USER_ERROR_STATUS, SignwireError
-from signwire_cli.commands import bus, files, live
+from signwire_cli.commands import bus, files, live, teaching
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -19,7 +19,7 @@ def signwire() -> None:
     """
 
 
-for _command in (*live.COMMANDS, *bus.COMMANDS, *files.COMMANDS):
+for _command in (*live.COMMANDS, *bus.COMMANDS, *files.COMMANDS, *teaching.COMMANDS):
     signwire.add_command(_command)
 
 

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 
 import click
-import msgspec
 import numpy as np
 import torch
 from tqdm import tqdm
 
 from signwire.hands.tracking import open_tracker
-from signwire.packs import pack
+from signwire.packs import manifest
 from signwire.packs.features import TAPS, motion_features, shape_features
-from signwire.packs.labels import NOT_LETTERS
+from signwire.packs.labels import CONTROLS, NOT_LETTERS, REST
+from signwire.packs.pack import seal_pack
 from signwire.packs.strip import draw_strips
 from signwire.settings import Settings
 from signwire_training.bank import POINT, SHAPES, STILL_LETTERS, load_bank
@@ -25,6 +25,7 @@ from signwire_training.examples import (
     phase_examples,
     stroke_examples,
 )
+from signwire_training.joints import to_points
 from signwire_training.networks import (
     Batch,
     PhaseNetwork,
@@ -35,16 +36,21 @@ from signwire_training.networks import (
 )
 from signwire_training.signer import Repertoire
 from signwire_training.strokes import MOVING_LETTERS, load_strokes
+from signwire_training.teaching.augmentation import normalised
+from signwire_training.teaching.memory import HANDS_A_LABEL, Memory
 from signwire_training.timeline import Performance
 from signwire_training.tracked import rendered, retracked
 from signwire_training.variation import View, make_repertoire, with_a_stray_digit
 
-MANIFEST = pack.Manifest(
-    version=pack.VERSION,
-    shapes=SHAPES,
+MANIFEST = manifest.Manifest(
+    version=manifest.VERSION,
+    model="mlp",
+    signs=list(STILL_LETTERS),
+    controls=list(CONTROLS),
+    slots=list(range(len(SHAPES))),
     strokes=[
-        pack.Stroke("j", before=list("iy"), after=list("iyghpq")),
-        pack.Stroke("z", before=list("dglxpq"), after=list("dglxpq")),
+        manifest.Stroke("j", before=list("iy"), after=list("iyghpq")),
+        manifest.Stroke("z", before=list("dglxpq"), after=list("dglxpq")),
     ],
 )
 
@@ -67,7 +73,7 @@ def train_shapes(
 
     network = ShapeNetwork(len(SHAPES))
     fit(network, batch, round(3000 * effort), "Handshapes", smoothing=0.003)
-    export(network, batch()[0], folder / pack.SHAPE_NETWORK)
+    export(network, batch()[0], folder / manifest.SHAPE_NETWORK)
     return network
 
 
@@ -94,7 +100,7 @@ def train_phases(
 
     network = PhaseNetwork(len(TAPS), len(SHAPES), motion.shape[-1], len(PHASES))
     fit(network, batch, round(8000 * effort), "Phases", smoothing=0.01)
-    export(network, batch()[0], folder / pack.PHASE_NETWORK)
+    export(network, batch()[0], folder / manifest.PHASE_NETWORK)
 
 
 def train_strokes(
@@ -116,7 +122,15 @@ def train_strokes(
 
     network = stroke_network(len(MOVING_LETTERS) + 1)
     fit(network, batch, round(9000 * effort), "Strokes", smoothing=0)
-    export(network, batch()[0], folder / pack.STROKE_NETWORK)
+    export(network, batch()[0], folder / manifest.STROKE_NETWORK)
+
+
+def remember(repertoire: Repertoire, folder: Path) -> None:
+    poses = {label: repertoire[label][:HANDS_A_LABEL] for label in SHAPES}
+    # Resting hands are of every kind, and each new pack learns from these what is not a sign.
+    poses[REST] = repertoire[REST][: 4 * HANDS_A_LABEL]
+    stills = {label: normalised(to_points(each)[:, None]) for label, each in poses.items()}
+    Memory(stills).save(folder)
 
 
 def _some(made: Iterator[Performance], count: int) -> Iterator[Performance]:
@@ -142,7 +156,8 @@ def main(train: Path, folder: Path, seed: int, effort: float) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     train_phases(made(), train_shapes(repertoire, folder, rng, effort), folder, rng, effort)
     train_strokes(made(doodles=0.25), folder, rng, effort)
-    (folder / pack.MANIFEST).write_bytes(msgspec.json.encode(MANIFEST) + b"\n")
+    remember(repertoire, folder)
+    seal_pack(folder, MANIFEST)
 
 
 if __name__ == "__main__":

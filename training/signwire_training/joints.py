@@ -17,10 +17,10 @@ DIGITS = [THUMB, *FINGERS.tolist()]
 METACARPALS = [1, 5, 9, 13, 17]
 # Where each bone's curl wraps round. A fingertip curls further than its root, and bends back less.
 _LEAST_CURL_RAD = np.radians([-120, -70, -40])
-_CHAIN = np.zeros((21, 20), np.float32)
+CHAIN = np.zeros((21, 20), np.float32)
 for _bone, _parent in enumerate(PARENTS):
-    _CHAIN[_bone + 1] = _CHAIN[_parent]
-    _CHAIN[_bone + 1, _bone] = 1
+    CHAIN[_bone + 1] = CHAIN[_parent]
+    CHAIN[_bone + 1, _bone] = 1
 
 
 def to_poses(points: Floats) -> Floats:
@@ -47,7 +47,7 @@ def to_points(poses: Floats) -> Floats:
     reach = length * np.sqrt(np.maximum(1 - lean * lean, 0))
     local = poses.copy()
     local[:, FINGERS] = np.stack([lean * length, -reach * np.cos(curl), -reach * np.sin(curl)], -1)
-    points: Floats = _CHAIN @ local[:, 1:] @ turns(poses[:, 0])
+    points: Floats = CHAIN @ local[:, 1:] @ turns(poses[:, 0])
     return points
 
 

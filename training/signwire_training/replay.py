@@ -4,32 +4,41 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
+from msgspec.structs import replace
 
-from signwire.arrays import Floats
+from signwire.arrays import Floats, Image
+from signwire.errors import SignwireError
 from signwire.hands.tracking import Tracker, open_tracker
-from signwire.messages import Header, Message, Word
+from signwire.messages import Hand, Hands, Header, Message, Word
+from signwire.packs.cropping import attach_crops
 from signwire.packs.pack import load_pack
 from signwire.recordings import Take
 from signwire.settings import Settings
 from signwire.video.reading import read_video
 from signwire_assembler.correction import build_corrector
 from signwire_assembler.stream import WordStream
-from signwire_classifier.recogniser import Recogniser
 from signwire_classifier.service import Classifier
 from signwire_landmarks.service import HandStream
+from signwire_training.datasets.examples import present
 
-Moment = tuple[float, Sequence[Floats]]
-"""A frame's time, and the landmarks of each hand in it."""
+
+class Moment(NamedTuple):
+    """One frame. A picture pack needs its image, or else the crop that a recording kept."""
+
+    time: float
+    hands: Sequence[Floats]
+    image: Image | None = None
+    crop: Image | None = None
 
 
 class Replay:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.pack = load_pack(settings.alphabet)
-        self.recogniser = Recogniser(self.pack)
-        self._classifier = Classifier(self.recogniser)
+        self._classifier = Classifier(self.pack)
+        self.reader = self._classifier.reader
         self._corrector = build_corrector(self.pack, settings)
 
     @cached_property
@@ -39,17 +48,14 @@ class Replay:
     def video(self, path: Path) -> Iterator[Moment]:
         self.tracker.reset()
         for time, image in read_video(path):
-            yield time, [hand.landmarks for hand in self.tracker.track(image, time)]
+            hands = [hand.landmarks for hand in self.tracker.track(image, time)]
+            yield Moment(time, hands, image if self.pack.reads_crops else None)
 
     def messages(self, moments: Iterable[Moment]) -> Iterator[Message]:
         """What the classifier and the assembler say of one stream."""
         stream, words = HandStream(), WordStream(self.pack, self._corrector)
-        session = self._settings.session
-        tracked = (
-            stream.hands(Header(session=session, stream=0, seq=seq, time=time), found)
-            for seq, (time, found) in enumerate(moments)
-        )
-        for hands in chain(tracked, stream.linger()):
+        tracked = (self._hands(stream, seq, Moment(*each)) for seq, each in enumerate(moments))
+        for hands in chain(tracked, () if self.pack.reads_crops else stream.linger()):
             for prediction in self._classifier.handle(hands, hands.time):
                 yield prediction
                 yield from words.read(prediction)
@@ -59,11 +65,33 @@ class Replay:
     def words(self, moments: Iterable[Moment]) -> list[Word]:
         return [message for message in self.messages(moments) if isinstance(message, Word)]
 
+    def _hands(self, stream: HandStream, seq: int, moment: Moment) -> Hands:
+        header = Header(session=self._settings.session, stream=0, seq=seq, time=moment.time)
+        message = stream.hands(header, moment.hands)
+        if not self.pack.reads_crops:
+            return message
+        if moment.image is not None:
+            return replace(message, hands=attach_crops(self.pack, moment.image, message.hands))
+        if moment.crop is None:
+            raise SignwireError(
+                f"The pack {self._settings.alphabet} reads pictures, and the recording has no crops"
+            )
+        return replace(message, hands=_with_recorded(moment.crop, message.hands))
+
+
+def _with_recorded(crop: Image, hands: list[Hand]) -> list[Hand]:
+    """A recording keeps the crop of its highest hand, or of one that the tracker did not find."""
+    if not crop.any():
+        return hands
+    untracked = Hand(id=0, box=(0, 0, len(crop), len(crop)), landmarks=None)
+    highest = min((h for h in hands if h.box), key=lambda h: h.box[1] if h.box else 0, default=None)
+    return [replace(highest or untracked, crop=crop.tobytes())]
+
 
 def take_moments(take: Take) -> Iterator[Moment]:
     for index, hands in enumerate(take.xyz):
-        time = index / take.fps if index else 0.0
-        yield time, [hand for hand in hands if np.isfinite(hand[:, :2]).all()]
+        crop = None if take.crops is None else take.crops[index]
+        yield Moment(index / take.fps if index else 0.0, present(hands), crop=crop)
 
 
 def spoken_text(words: Iterable[Word]) -> str:

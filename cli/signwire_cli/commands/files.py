@@ -66,15 +66,19 @@ def transcribe(settings: Settings, files: list[Path], as_json: bool, form: str |
 def classify(settings: Settings, files: list[Path], as_json: bool) -> None:
     """Name the handshape in each picture."""
     from signwire.hands.tracking import open_tracker
+    from signwire.packs.cropping import crop_of
     from signwire.packs.pack import load_pack
     from signwire.video.pictures import read_picture
-    from signwire_classifier.recogniser import Recogniser
+    from signwire_classifier.reader import open_reader
 
-    recogniser, tracker = Recogniser(load_pack(settings.alphabet)), open_tracker(settings)
+    pack = load_pack(settings.alphabet)
+    reader, tracker, manifest = open_reader(pack), open_tracker(settings), pack.manifest
 
     def read(path: Path) -> None:
-        hands = [hand.landmarks for hand in tracker.find(read_picture(path))]
-        label, confidence = recogniser.name(hands)
+        image = read_picture(path)
+        hands = [hand.landmarks for hand in tracker.find(image)]
+        crop = crop_of(image, hands, manifest.hands, manifest.whole_pictures)
+        label, confidence = reader.name(hands, crop)
         name = click.format_filename(path)
         if as_json:
             print_json({"file": name, "label": label, "confidence": round(confidence, 3)})
@@ -116,7 +120,7 @@ def evaluate(
     confusion: Path | None,
     names_from: Path | None,
 ) -> None:
-    """Measure a pack on labelled .npz recordings, clips.csv lists, or folders of them."""
+    """Measure a pack on labelled recordings, lists of clips, pictures or Sign Language MNIST."""
     from signwire_training.evaluation import report
     from signwire_training.evaluation.figures import figures
     from signwire_training.evaluation.names import name_trials
@@ -134,7 +138,7 @@ def evaluate(
     else:
         click.echo(report.table(rows))
     if confusion:
-        report.draw_confusion(trials, confusion)
+        report.draw_confusion([(t.truth, t.read) for t in trials if t.still], confusion)
 
 
 def _is_recording(path: Path) -> bool:

@@ -50,7 +50,7 @@ def _is_take(trial: Trial) -> bool:
 
 
 def _is_word(trial: Trial) -> bool:
-    return len(trial.truth) > 1 and trial.source != names.SOURCE
+    return not trial.still and len(trial.truth) > 1 and trial.source != names.SOURCE
 
 
 def _is_clear_name(trial: Trial) -> bool:

@@ -1,13 +1,14 @@
 """Figures as a table, and still letters as a confusion matrix."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from signwire.errors import SignwireError
+from signwire.packs.labels import NOT_LETTERS
 from signwire_training.evaluation.figures import Figure
-from signwire_training.evaluation.trials import Trial
 
 _FORMATS = {"share": "{:.1%}", "count": "{:.0f}", "s": "{:.2f} s"}
 
@@ -23,13 +24,14 @@ def table(figures: Sequence[Figure]) -> str:
     return "\n".join(lines)
 
 
-def draw_confusion(trials: Sequence[Trial], path: Path) -> None:
+def draw_confusion(answers: Sequence[tuple[str, str]], path: Path) -> None:
+    """Each answer is the truth, and what was read."""
     import matplotlib.figure
 
+    signs = {truth for truth, _ in answers}
     pairs = [
-        (trial.truth, trial.read if len(trial.read) == 1 else "-")
-        for trial in trials
-        if trial.still
+        (truth, read if read in signs or read not in ("", *NOT_LETTERS) else "-")
+        for truth, read in answers
     ]
     if not pairs:
         raise SignwireError("There are no still letters, so there is no confusion matrix to draw")
@@ -40,19 +42,21 @@ def draw_confusion(trials: Sequence[Trial], path: Path) -> None:
         counts[truths.index(truth), reads.index(read)] += 1
     percents = 100 * counts / counts.sum(axis=1, keepdims=True)
 
-    figure = matplotlib.figure.Figure((8, 7.6), layout="constrained")
+    side = np.clip(2.5 + 0.22 * len(reads), 4.5, 20)
+    figure = matplotlib.figure.Figure((side, 0.95 * side), layout="constrained")
     axes = figure.subplots()
     axes.imshow(np.sqrt(percents), cmap="Blues", vmin=0, vmax=10)
     for row, column in np.argwhere(percents >= 1):
         percent = percents[row, column]
         colour = "white" if percent > 40 else "black"
         axes.text(column, row, f"{percent:.0f}", ha="center", va="center", size=7, color=colour)
-    axes.set_xticks(range(len(reads)), [read.upper() for read in reads])
-    axes.set_yticks(range(len(truths)), [truth.upper() for truth in truths])
-    axes.set(
-        xlabel="Read as (- is no letter)", ylabel="Letter", title="Still letters, % of each row"
-    )
+    axes.set_xticks(range(len(reads)), [read.upper() for read in reads], parse_math=False)
+    axes.tick_params("x", labelrotation=90 if max(map(len, reads)) > 2 else 0)
+    axes.set_yticks(range(len(truths)), [truth.upper() for truth in truths], parse_math=False)
+    axes.set(xlabel="Read as (- is no sign)", ylabel="Sign", title="Still signs, % of each row")
     try:
-        figure.savefig(path, dpi=100)
+        # A label in a script that the font lacks is drawn as boxes, and the chart still serves.
+        with warnings.catch_warnings(category=UserWarning, action="ignore"):
+            figure.savefig(path, dpi=100)
     except (OSError, ValueError) as error:
         raise SignwireError(f"Cannot write {path}: {error}") from error

@@ -1,15 +1,19 @@
 """Runs labelled material through the services' own logic."""
 
-import csv
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 from anyascii import anyascii
 
 from signwire.errors import SignwireError
 from signwire.messages import Prediction, Word
-from signwire.recordings import read_recording
+from signwire.packs.labels import CONTROLS
+from signwire.packs.pack import Pack
+from signwire_training.datasets.examples import Example, present, read_item
+from signwire_training.datasets.folders import Item, find_items
 from signwire_training.replay import Moment, Replay, spoken_text, take_moments
 
 # A hand has dropped once it is out of view, or this far below where it made its last letter.
@@ -28,21 +32,57 @@ class Trial:
 
 
 def run_trials(replay: Replay, paths: Sequence[Path]) -> Iterator[Trial]:
-    for path in _sets(paths):
-        if path.suffix.lower() == ".csv":
-            yield from _clips(replay, path)
-            continue
-        for take in read_recording(path):
-            if len(take.xyz) > 1:
-                yield sequence_trial(replay, path.stem, take.signer, take.label, take_moments(take))
-            elif take.label in replay.pack.letters:
-                label, _ = replay.recogniser.name(next(take_moments(take))[1])
-                yield Trial(path.stem, take.signer, take.label, label or "", still=True)
+    for item in (item for path in paths for item in _items(path, replay.pack)):
+        if item.kind == "clip":
+            moments = replay.video(item.path)
+            yield sequence_trial(replay, item.source, item.signer, item.label, moments)
+        elif item.kind != "picture" or item.label in replay.pack.letters:
+            try:
+                for example in read_item(item, lambda: replay.tracker):
+                    yield from _trials(replay, example)
+            except SignwireError as error:
+                if item.kind != "picture":
+                    raise
+                logging.warning("%s", error)
+
+
+def _items(path: Path, pack: Pack) -> list[Item]:
+    """What a folder holds for measuring: its test part, if it has one.
+
+    Loose pictures and clips are for picture packs, and for folders that have nothing else, since
+    a recording beside them is most often of the same hands.
+    """
+    items = find_items(path)
+    items = [item for item in items if item.test] or items
+    recordings = [item for item in items if item.kind == "recording"]
+    if pack.reads_crops:
+        return [item for item in items if item.kind != "recording"] or recordings
+    if tables := [item.path for item in items if item.kind == "mnist"]:
+        raise SignwireError(f"The pictures in {tables[0]} are too small for a landmark pack")
+    return [*recordings, *(item for item in items if item.listed)] or items
+
+
+def _trials(replay: Replay, example: Example) -> Iterator[Trial]:
+    take, source, pack = example.take, example.item.source, replay.pack
+    if len(take.xyz) > 1:
+        yield sequence_trial(replay, source, take.signer, take.label, take_moments(take))
+    elif take.label in pack.letters:
+        crops = {}
+        if pack.reads_crops:
+            if example.item.kind == "recording" and take.crops is None:
+                raise SignwireError(f"This pack reads pictures, and {example.item.path} has none")
+            crops = example.crops(np.arange(1), pack.manifest.hands, pack.manifest.whole_pictures)
+        label, _ = replay.reader.name(present(take.xyz[0]), crops.get(0))
+        yield Trial(source, take.signer, take.label, label or "", still=True)
 
 
 def sequence_trial(
     replay: Replay, source: str, signer: str, truth: str, moments: Iterable[Moment]
 ) -> Trial:
+    if truth in CONTROLS:
+        truth = ""
+    elif truth not in replay.pack.letters and not set(truth) <= {" ", *replay.pack.letters}:
+        truth = anyascii(truth).lower()  # Its accents are not fingerspelled.
     messages = list(replay.messages(moments))
     words = [message for message in messages if isinstance(message, Word)]
     predictions = [message for message in messages if isinstance(message, Prediction)]
@@ -62,38 +102,3 @@ def _drop_time(word: Word, predictions: list[Prediction]) -> float | None:
         if not any(r.id == hand.id and r.in_view and r.height < lowest for r in prediction.hands):
             return prediction.time
     return None
-
-
-def _sets(paths: Sequence[Path]) -> list[Path]:
-    return [
-        found
-        for path in paths
-        for found in (
-            sorted([*path.rglob("*.npz"), *path.rglob("clips.csv")]) if path.is_dir() else [path]
-        )
-    ]
-
-
-def _clips(replay: Replay, path: Path) -> Iterator[Trial]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            delimiter = max(",;\t", key=file.readline().count)
-            file.seek(0)
-            rows = [
-                {
-                    (name or "").strip().lower(): str(value or "").strip()
-                    for name, value in row.items()
-                }
-                for row in csv.DictReader(file, delimiter=delimiter, strict=True)
-            ]
-    except (OSError, UnicodeDecodeError, csv.Error) as error:
-        raise SignwireError(f"Cannot read {path} as UTF-8 CSV: {error}") from error
-    for row in rows:
-        if not {"file", "text"} <= row.keys():
-            raise SignwireError(f"{path} must name the columns file and text in its first row")
-        if any(row.values()):
-            source = f"{row.get('kind') or path.stem} clips".lower()
-            moments = replay.video(path.parent / row["file"])
-            yield sequence_trial(
-                replay, source, row.get("signer", ""), anyascii(row["text"]).lower(), moments
-            )

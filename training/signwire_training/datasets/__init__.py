@@ -1,0 +1,1 @@
+"""Labelled material as people keep it. See docs/teaching.md."""
