@@ -56,7 +56,8 @@ class Rows:
         signers = sorted(set(self.signers) - {""})
         for signer in rng.permutation(signers) if len(signers) >= _LEAST_SIGNERS else ():
             more = held | (self.signers == signer)
-            room = more.mean() <= _HELD_OUT_SHARE or (not names and more.mean() < 0.5)
+            share = max(more.mean(), (len(names) + 1) / len(signers))
+            room = share <= _HELD_OUT_SHARE or (not names and share < 0.5)
             if room and set(self.labels[~more]) == set(self.labels):
                 held, names = more, [*names, signer]
         if names:
@@ -90,13 +91,14 @@ class Progress:
         """Names and counts the examples that gave no frame. A class must not be left empty."""
         counted = list(zip(examples, frames, strict=True))
         learned = {each.take.label for each, count in counted if count and not each.item.test}
-        if empty := sorted({each.take.label for each in examples} - learned - {REST}):
+        wanted = {each.take.label for each, count in counted if count or each.take.label != REST}
+        if empty := sorted(wanted - learned):
             tested = any(count for each, count in counted if each.take.label == empty[0])
             cause = "it is only in the test part" if tested else f"its examples have {why}"
             raise SignwireError(f"The class {empty[0]} is empty: {cause}")
         unused = [each.item.path for each, count in counted if not count]
         for path in list(dict.fromkeys(unused))[:_MOST_NAMED]:
-            _log.warning("Found %s in an example in %s", why, path)
+            _log.warning("Left out an example with %s: %s", why, path)
         if unused:
             self.notes.append(f"Examples left out because they have {why}: {len(unused)}.")
 

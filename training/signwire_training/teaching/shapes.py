@@ -179,7 +179,9 @@ class ShapeTeacher:
     def _controls(self, memory: Memory) -> dict[str, Floats]:
         """A new pack's controls. Handshapes that are none of its signs count as rest."""
         stills = {label: memory.stills[label] for label in CONTROLS if label in self._shapes}
-        letters = [hands[::6] for label, hands in memory.stills.items() if label not in CONTROLS]
+        # A one-handed sign that has an ASL letter's name may well be that letter.
+        spared = {*CONTROLS, *(self._shapes if self._hands.shape[1] == 1 else ())}
+        letters = [hands[::6] for label, hands in memory.stills.items() if label not in spared]
         stills[REST] = np.concatenate([stills[REST], *letters])
         stills = {label: hands.repeat(self._hands.shape[1], 1) for label, hands in stills.items()}
         if self._hands.shape[1] == 2:
