@@ -11,9 +11,10 @@ from signwire_training.pictures.descent import Optimizer, descend
 from signwire_training.pictures.variation import Variations
 
 _STEM_PX = 32  # The first layer strides down to about this, so that each size costs much the same.
-_BATCH = 64
-_DRAWS_A_CROP = 150
-_LEAST_STEPS, _MOST_STEPS = 120, 1500
+_BATCH = 32
+_DRAWS_A_CROP = 60
+# Larger crops take longer to vary, so they get fewer steps in the same three or four minutes.
+_LEAST_STEPS, _SIZES_PX, _MOST_STEPS = 120, (64, 128), (7000, 4500)
 # Twice as fast where the processor has it, and many times slower where it does not.
 _BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
@@ -31,7 +32,7 @@ class Cnn(nn.Module):
     def __init__(self, size: int, label_count: int) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            *_layer(CHANNELS, 32, stride=round(size / _STEM_PX + 0.01), pool=True),
+            *_layer(CHANNELS, 32, stride=(size + _STEM_PX // 2) // _STEM_PX, pool=True),
             *_layer(32, 48),
             *_layer(48, 64, pool=True),
             *_layer(64, 96),
@@ -52,7 +53,7 @@ class Cnn(nn.Module):
             with torch.autocast("cpu", enabled=_BFLOAT16):
                 logits = self(inputs.contiguous(memory_format=torch.channels_last))
             return nn.functional.cross_entropy(
-                logits.float(), torch.from_numpy(targets), label_smoothing=0.1
+                logits.float(), torch.from_numpy(targets), label_smoothing=0.05
             )
 
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -61,5 +62,6 @@ class Cnn(nn.Module):
             if optimizer == "adam"
             else torch.optim.SGD(self.parameters(), 0.1, 0.9, weight_decay=5e-4, nesterov=True)
         )
-        steps = min(max(len(variations) * _DRAWS_A_CROP // _BATCH, _LEAST_STEPS), _MOST_STEPS)
+        most = np.interp(variations.size, _SIZES_PX, _MOST_STEPS)
+        steps = int(np.clip(len(variations) * _DRAWS_A_CROP / _BATCH, _LEAST_STEPS, most))
         return descend(optimiser, self, loss, steps, "cnn")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from torch import Tensor, nn
-from tqdm import trange
+from tqdm import tqdm
 
 from signwire.packs.pictures.features import hog_features
 from signwire_training.pictures.descent import Optimizer, descend
@@ -17,12 +17,11 @@ from signwire_training.pictures.variation import Variations
 
 _DRAWS_A_CROP, _MOST_DRAWS = 20, 40_000
 _SUPPORT_VECTORS = 3000
-_COMPONENTS = 192  # The features' principal components that are kept.
-_WHITENING = 0.25
-_GAMMA = 1.0  # Over the mean squared distance between two examples.
-_PENALTY = 1e-5  # On the squared weights, against the mean loss.
+_COMPONENTS = 256  # The features' principal components that are kept.
+_GAMMA = 2.0  # Over the mean squared distance between two examples.
+_PENALTY = 3e-6  # On the squared weights, against the mean loss.
 _BATCH, _PASSES = 256, 12
-_LOGITS_A_MARGIN = 5.0
+_LOGITS_A_MARGIN = 5.0  # Turns margins into probabilities.
 
 
 class Svm(nn.Module):
@@ -33,12 +32,13 @@ class Svm(nn.Module):
         features, self._targets = _examples(variations)
         self.mean = features.mean(dim=0)
         sample = features[: 2 * _SUPPORT_VECTORS] - self.mean
-        _, spreads, axes = torch.svd_lowrank(sample, min(_COMPONENTS, len(sample)), niter=3)
-        axes = axes / (spreads + 1e-6) ** _WHITENING
+        _, _, axes = torch.svd_lowrank(sample, min(_COMPONENTS, len(sample)), niter=3)
         distance = 2 * (sample @ axes).square().sum(dim=1).mean()
         self.axes = axes * (_GAMMA / (distance + 1e-9)).sqrt()
         self.support = sample[: min(_SUPPORT_VECTORS, len(features) // 4)] @ self.axes
-        self._kernels = torch.cat([self._kernel(part) for part in torch.split(features, _BATCH)])
+        self._kernels = torch.empty(len(features), len(self.support))
+        for start in range(0, len(features), _BATCH):
+            self._kernels[start : start + _BATCH] = self._kernel(features[start : start + _BATCH])
         # In this basis the kernel's norm is the plain one, and descent is well conditioned.
         among = self._kernels[: len(self.support)].double()
         root = torch.linalg.cholesky(among + 1e-3 * torch.eye(len(among)))
@@ -84,10 +84,9 @@ class Svm(nn.Module):
 
 
 def _examples(variations: Variations) -> tuple[Tensor, Tensor]:
-    features, targets = [], []
     count = min(len(variations) * _DRAWS_A_CROP, _MOST_DRAWS)
-    for _ in trange(-(-count // _BATCH), desc="features", disable=None):
-        crops, drawn = variations.draw(_BATCH)
-        features += [hog_features(crop) for crop in crops]
-        targets.append(drawn)
-    return torch.from_numpy(np.stack(features)), torch.from_numpy(np.concatenate(targets))
+    crops, targets = variations.draw(max(count, 3 * _BATCH))
+    progress = tqdm(crops, desc="features", disable=None)
+    row = np.dtype((np.float32, len(hog_features(crops[0]))))
+    features = np.fromiter(map(hog_features, progress), row, len(crops))
+    return torch.from_numpy(features), torch.from_numpy(targets)

@@ -24,8 +24,8 @@ from signwire_training.pictures.variation import Variations, chances
 DEFAULT_PX = 64
 Predict = Callable[[Sequence[Grey]], Floats]
 _DOUBLES_A_CROP, _MOST_DOUBLES = 2, 4000
-_DOUBLES_A_PICTURE = 0.6  # How often a double is drawn, for each time that a real crop is.
-_SVM_STRENGTH = 0.7  # HOG's cells are fixed, so it gains less from hands that are far out of place.
+_DOUBLES_A_PICTURE = 1.0  # How often a double is drawn, for each time that a real crop is.
+_SVM_STRENGTH = 0.8  # HOG's cells are fixed, so it gains less from hands that are far out of place.
 
 
 def train_pictures(

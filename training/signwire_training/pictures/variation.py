@@ -9,7 +9,7 @@ from signwire.arrays import Floats, Integers
 from signwire.packs.pictures.crops import Grey, resized
 from signwire.packs.pictures.silhouettes import rim
 
-_TILT_DEG = 11.0  # These four are standard deviations.
+_TILT_DEG = 11.0  # These five are standard deviations.
 _ZOOM = 0.09
 _STRETCH = 0.07
 _SHIFT = 0.035  # Of the side.
@@ -18,8 +18,8 @@ _BEND = 0.013  # Of the side, at each point of a coarse grid.
 _FLAT_RIM_SHARE, _FLAT_LEVELS = 0.7, 4
 _NEW_BACKDROP_SHARE = 0.85
 _SCENES, _FIELDS = 400, 256
-# A group with this many crops of a label counts in full, so that a long take outweighs no one.
-_FULL_GROUP = 20
+# Past this many crops of a label, a group counts no more, so that a long take outweighs no one.
+_FULL_GROUP = 40
 
 
 def chances(targets: Integers, groups: np.ndarray) -> Floats:
@@ -28,7 +28,7 @@ def chances(targets: Integers, groups: np.ndarray) -> Floats:
     _, cells, counts = np.unique(
         np.stack([targets, group_ids]), axis=1, return_inverse=True, return_counts=True
     )
-    weights = (np.sqrt(np.minimum(counts, 2 * _FULL_GROUP)) / counts)[cells]
+    weights = (np.sqrt(np.minimum(counts, _FULL_GROUP)) / counts)[cells]
     weights /= np.bincount(targets, weights)[targets]
     return np.asarray(weights / weights.sum())
 
@@ -45,7 +45,7 @@ class Variations:
         rng: np.random.Generator,
         strength: float = 1.0,
     ) -> None:
-        self._targets, self._size, self._rng, self._strength = targets, size, rng, strength
+        self._targets, self.size, self._rng, self._strength = targets, size, rng, strength
         self._chances = weights / weights.sum()
         side = min(size * 5 // 4, len(crops[0]))
         self._crops = [_full_range(resized(crop, side, side)) for crop in crops]
@@ -95,7 +95,7 @@ class Variations:
 
     def _filmed(self, picture: Floats) -> Grey:
         """Under another lamp, through another camera."""
-        rng, size = self._rng, self._size
+        rng, size = self._rng, self.size
         picture = picture * (1 + 0.08 * self._pick(self._fields)) * 0.9
         if rng.random() < 0.3:
             picture += rng.uniform(0.05, 0.2) * (self._pick(self._scenes) - 0.5)
@@ -118,11 +118,11 @@ class Variations:
     def _field(self, points: int) -> Floats:
         """Smooth noise, of about unit spread."""
         coarse = self._rng.standard_normal((points, points), np.float32)
-        return np.asarray(cv2.resize(coarse, (self._size,) * 2, interpolation=cv2.INTER_CUBIC))
+        return np.asarray(cv2.resize(coarse, (self.size,) * 2, interpolation=cv2.INTER_CUBIC))
 
     def _scene(self, crop: Grey) -> Floats:
         """A made-up room, from 0 to 1: a wall or the corner of a crop, with things before it."""
-        rng, size = self._rng, self._size
+        rng, size = self._rng, self.size
         scene = np.full((2 * size, 2 * size), rng.integers(60, 256), np.uint8)
         if rng.random() < 0.4:
             part = np.rot90(crop, int(rng.integers(4)))[: len(crop) // 3, : len(crop) // 2]

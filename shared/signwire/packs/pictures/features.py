@@ -9,26 +9,40 @@ from signwire.arrays import Floats
 from signwire.packs.pictures.silhouettes import Grey, otsu_silhouette
 
 HOG_PX = 64
-CHANNELS = 2
+CHANNELS = 4
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 12)  # The offset keeps black's noise down.
+# In those logarithms, and for the slope a side. Anything fainter is not raised to full contrast.
+_FAINT_DETAIL, _FAINT_SLOPE = 0.015, 1.2
 _ORIENTATIONS = 9
-_CELLS = (12, 6)  # Across the crop: fine cells see a finger, and coarse ones forgive its place.
+_CELLS = (16, 8)  # Across the crop: fine cells see a finger, and coarse ones forgive its place.
 _MASK_CELLS = 6
+_FALLOFF = 0.4  # Of the side: how far from the centre a cell's weight falls to 1/e.
+_FLOOR = 0.1  # Of the mean energy. It keeps a blank wall's noise from passing for edges.
 _DEFECTS = 4  # A hand has four gaps between its digits.
 # Otsu's outline is wrong on a cluttered background, so it has less say than the greys.
-_MASK_WEIGHT, _OUTLINE_WEIGHT = 0.3, 0.3
+_MASK_WEIGHT, _OUTLINE_WEIGHT = 0.1, 0.1
 
 
 def contrast_channels(grey: Grey) -> Floats:
-    """The cnn's input: the crop at a standard contrast, and its detail at a standard contrast."""
-    size = len(grey)
-    logs = cv2.LUT(grey, _LOGS)
-    mean, spread = cv2.meanStdDev(logs[size // 5 : -(size // 5), size // 5 : -(size // 5)])
-    whole = np.clip((logs - mean.item()) / (spread.item() + 0.02), -3, 3)
-    window = (size // 7 | 1,) * 2
+    """The cnn's input: detail, and the strength and lie of edges, against the contrast nearby.
+
+    The last three are the same whether the hand is lighter or darker than what is behind it.
+    """
+    logs, window = cv2.LUT(grey, _LOGS), (len(grey) // 7 | 1,) * 2
     detail = logs - cv2.blur(logs, window)
-    detail /= cv2.blur(np.abs(detail), window) * 1.5 + 0.015
-    return np.stack([whole, detail])
+    across, down = _slopes(logs)
+    strength = cv2.magnitude(across, down)
+    nearby = cv2.blur(strength, window) + _FAINT_SLOPE / len(grey)
+    scale = 1 / ((strength + 1e-6) * nearby)
+    return np.stack(
+        [
+            detail / (cv2.blur(np.abs(detail), window) * 1.5 + _FAINT_DETAIL),
+            strength / nearby - 1,
+            (across * across - down * down) * scale,
+            2 * across * down * scale,
+        ],
+        dtype=np.float32,
+    )
 
 
 def hog_features(grey: Grey) -> Floats:
@@ -46,10 +60,13 @@ def hog_features(grey: Grey) -> Floats:
     )
 
 
+def _slopes(picture: cv2.typing.MatLike) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
+    return cv2.Sobel(picture, -1, 1, 0, ksize=1), cv2.Sobel(picture, -1, 0, 1, ksize=1)
+
+
 def _oriented_edges(picture: cv2.typing.MatLike) -> Floats:
     """(y, x, orientation): each pixel's gradient, shared between the two nearest orientations."""
-    across, down = (cv2.Sobel(picture, -1, *axis, ksize=1) for axis in ((1, 0), (0, 1)))
-    strength, angle = (part.ravel() for part in cv2.cartToPolar(across, down))
+    strength, angle = (part.ravel() for part in cv2.cartToPolar(*_slopes(picture)))
     place = angle * np.float32(_ORIENTATIONS / np.pi)
     lower = place.astype(np.intp)
     upper_share = strength * (place - np.floor(place))
@@ -65,7 +82,7 @@ def _histograms(edges: Floats, cells: int) -> Floats:
     shares, window = _cell_shares(cells)
     sums = shares @ (shares @ edges.reshape(HOG_PX, -1)).reshape(cells, HOG_PX, _ORIENTATIONS)
     energy = np.square(sums).sum(axis=2)
-    around = np.sqrt(cv2.blur(energy, (3, 3)) + 0.02 * energy.mean() + 1e-9)
+    around = np.sqrt(cv2.blur(energy, (3, 3)) + _FLOOR * energy.mean() + 1e-9)
     histograms = (np.sqrt(np.minimum(sums / around[..., None], 0.8)) * window).ravel()
     return np.asarray(histograms / (np.linalg.norm(histograms) + 1e-9))
 
@@ -75,7 +92,7 @@ def _cell_shares(cells: int) -> tuple[Floats, Floats]:
     """Each row's share in each cell, and each cell's weight. The corners are mostly background."""
     rows, centres = ((np.arange(n, dtype=np.float32) + 0.5) / n - 0.5 for n in (HOG_PX, cells))
     shares = np.maximum(1 - np.abs(rows - centres[:, None]) * cells, 0)
-    falloff = np.exp(-np.square(centres / 0.5))
+    falloff = np.exp(-np.square(centres / _FALLOFF))
     return shares, np.outer(falloff, falloff)[..., None]
 
 

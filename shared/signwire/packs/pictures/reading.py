@@ -8,14 +8,13 @@ import numpy as np
 
 from signwire.arrays import Floats
 from signwire.errors import SignwireError
-from signwire.inference import Network, read_graph
+from signwire.inference import Network, openvino, read_graph
 from signwire.packs.pictures.crops import CROP_PX, Grey, resized
 from signwire.packs.pictures.features import HOG_PX, contrast_channels, hog_features
 
 PictureModel = Literal["cnn", "hog-svm"]
 LEAST_PX = 28
 FEATURES = {"cnn": contrast_channels, "hog-svm": hog_features}
-_CROPS_A_CALL = 32  # Bounds the memory that a long list takes.
 
 
 def model_path(folder: Path, model: PictureModel) -> Path:
@@ -26,15 +25,12 @@ def read_crops(
     network: Callable[[Floats], Floats], model: PictureModel, size: int, crops: Sequence[Grey]
 ) -> Floats:
     """Each crop is read as it is and mirrored, so that either hand gives the same answer."""
-    answers = []
-    for start in range(0, len(crops), _CROPS_A_CALL):
-        both = [
-            side for crop in crops[start : start + _CROPS_A_CALL] for side in (crop, crop[:, ::-1])
-        ]
-        inputs = np.stack([FEATURES[model](resized(side, size, size)) for side in both])
-        probabilities = network(inputs)
-        answers.append((probabilities[::2] + probabilities[1::2]) / 2)
-    return np.concatenate(answers)
+    answers = [network(_both_hands(model, size, crop)).mean(axis=0) for crop in crops]
+    return np.array(answers, np.float32)
+
+
+def _both_hands(model: PictureModel, size: int, crop: Grey) -> Floats:
+    return np.stack([FEATURES[model](resized(side, size, size)) for side in (crop, crop[:, ::-1])])
 
 
 class PictureReader:
@@ -51,15 +47,19 @@ class PictureReader:
             )
             if not LEAST_PX <= self.size <= CROP_PX:
                 raise problem
+            blank = _both_hands(model, self.size, np.zeros((CROP_PX, CROP_PX), np.uint8))
+            # Shapes are checked here, since OpenVINO can crash some time after a call that fails.
+            if not graph.input().get_partial_shape().compatible(openvino.PartialShape(blank.shape)):
+                raise problem
+            graph.reshape(list(blank.shape))
             self._network = Network(graph)
-            trial = self([np.zeros((CROP_PX, CROP_PX), np.uint8)])
-        except (RuntimeError, IndexError, ValueError) as error:
+        except (RuntimeError, IndexError) as error:
             raise problem from error
-        if trial.ndim != 2 or not np.isclose(trial.sum(), 1, atol=1e-3):
+        trial = self._network(blank)[0]
+        if trial.ndim != 2 or not np.allclose(trial.sum(axis=1), 1, atol=1e-3):
             raise problem
         self.label_count: int = trial.shape[1]
 
     def __call__(self, crops: Sequence[Grey]) -> Floats:
-        if not len(crops):
-            return np.zeros((0, self.label_count), np.float32)
-        return read_crops(lambda inputs: self._network(inputs)[0], self._model, self.size, crops)
+        answers = read_crops(lambda both: self._network(both)[0], self._model, self.size, crops)
+        return answers.reshape(len(crops), self.label_count)

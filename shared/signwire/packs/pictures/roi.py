@@ -18,6 +18,8 @@ _LEAST_CHANGE = 16  # Of 255, in any colour. A webcam's noise stays under it at 
 _LEAST_HAND_SHARE = 0.02  # Of the box's area.
 _AVERAGE_S = 1.0  # The running average's time constant.
 _FURNITURE_S = 60.0  # What covers a pixel for this long without changing is not a hand.
+# As a logarithm. What was seen in far less light, as a camera woke, is mostly noise.
+_MOST_BRIGHTENING = math.log(2)
 # A patch whose outline is this much sharper in the background than in the frame has left.
 _GHOST_RATIO = 1.3
 _GAP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
@@ -60,31 +62,37 @@ class _Background:
         self._average, self._settled = frame.copy(), frame.copy()
         self._settled_at = np.full(frame.shape[:2], time)
         self._clear = np.ones(frame.shape[:2], bool)
-        self._time = time
+        self._time, self._brightening = time, 0.0
 
     def continues(self, frame: Floats, time: float) -> bool:
         return frame.shape == self._average.shape and time >= self._time
 
     def subtract(self, frame: Floats, time: float) -> Flags:
         """What covers the background in this frame, from the rest of which it learns."""
-        self._follow_light(frame)
+        kept = math.exp((self._time - time) / _AVERAGE_S)
+        self._brightening = self._brightening * kept + self._follow_light(frame)
+        if self._brightening > _MOST_BRIGHTENING:
+            self._average, self._brightening = frame.copy(), 0.0
         changed = _differs(frame, self._average).view(np.uint8)
         covered = cv2.morphologyEx(cv2.medianBlur(changed, 3), cv2.MORPH_CLOSE, _GAP) > 0
         stale = self._ghosts(frame, covered) | self._furniture(frame, covered, time)
         covered &= ~stale
         self._clear = cv2.dilate(covered.view(np.uint8), _HALO) == 0
         cv2.copyTo(frame, stale.view(np.uint8), self._average)
-        share = 1 - math.exp((self._time - time) / _AVERAGE_S)
-        cv2.accumulateWeighted(frame, self._average, share, self._clear.view(np.uint8))
+        cv2.accumulateWeighted(frame, self._average, 1 - kept, self._clear.view(np.uint8))
         self._time = time
         return covered
 
-    def _follow_light(self, frame: Floats) -> None:
-        """Light and exposure change what is behind the hand as they change what is around it."""
+    def _follow_light(self, frame: Floats) -> float:
+        """Lights what is behind the hand as what is around it is lit. Gives the gain's log."""
         clear = self._clear[::3, ::3]
-        if clear.any():
-            gains = (frame[::3, ::3][clear] + 1) / (self._average[::3, ::3][clear] + 1)
-            self._average = np.minimum((self._average + 1) * np.median(gains, axis=0) - 1, 255)
+        if not clear.any():
+            return 0.0
+        gain = np.median(
+            (frame[::3, ::3][clear] + 1) / (self._average[::3, ::3][clear] + 1), axis=0
+        )
+        self._average = np.clip((self._average + 1) * gain - 1, 0, 255)
+        return math.log(gain.mean())
 
     def _ghosts(self, frame: Floats, covered: Flags) -> Flags:
         """The patches where something that was taken for background has gone."""

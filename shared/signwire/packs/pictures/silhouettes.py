@@ -47,9 +47,13 @@ def hand_corners(silhouette: Flags) -> Floats:
     entry = _arm_entry(solid, radius)
     if entry is not None:
         reach = np.linalg.norm(points - entry, axis=1)
-        furthest = (reach * (depths >= _LEAST_PALM_SHARE * radius)).argmax()
-        near = np.linalg.norm(points - points[furthest], axis=1) <= depths[furthest]
-        palm = (depths * near).argmax()
+        palm = (reach * (depths >= _LEAST_PALM_SHARE * radius)).argmax()
+        # Fingers held together are nearly as thick. Climb from them, and the wrist stops the climb.
+        while True:
+            near = np.linalg.norm(points - points[palm], axis=1) <= depths[palm]
+            if depths[deepest := (depths * near).argmax()] <= depths[palm]:
+                break
+            palm = deepest
         radius, outward = depths[palm], (entry - points[palm]) / max(reach[palm], 1)
         points = points[(points - points[palm]) @ outward <= (_WRIST_RADII + _FLESH_RADII) * radius]
     flesh = _FLESH_RADII * radius
