@@ -65,7 +65,7 @@ def landmark_mlp() -> Read:
     recogniser = Recogniser(pack)
     letters = [pack.shapes.index(letter) for letter in STILL_LETTERS]
     return lambda picture: (
-        recogniser.still(np.array(picture.hands)[..., :2])[0, letters]
+        recogniser.still(np.array([picture.hands])[..., :2])[0, letters]
         if picture.hands
         else np.zeros(len(letters))
     )
