@@ -17,7 +17,7 @@ from signwire import downloads
 from signwire.bus import BrokerLink
 from signwire.errors import SignwireError
 from signwire.messages import End, Speech, Status, Watch, Word
-from signwire.packs.pack import load_pack
+from signwire.packs.shelf import Shelf
 from signwire.runner import Visitor
 from signwire.service import Wiring
 from signwire.settings import BROWSER, Settings
@@ -117,7 +117,7 @@ def _check_early(settings: Settings) -> None:
         from signwire_censor.outlets import check_video_out
 
         check_video_out(settings.video_out, settings.source)
-    load_pack(settings.alphabet)
+    Shelf(settings)
     BrokerLink(settings, Counter()).close()
     listen(settings).close()
     downloads.hand_networks(settings)

@@ -98,12 +98,14 @@ class Hand(Struct, kw_only=True, frozen=True):
     box: tuple[Pixels, Pixels, Pixels, Pixels] | None  # Left, top, right, bottom.
     landmarks: Landmarks | None
     window: Window | None = None  # Sent to classifiers alone.
+    crop: bytes | None = None  # 128 rows of 128 grey bytes. Sent to classifiers alone.
 
 
 class Hands(StreamMessage, kw_only=True, frozen=True):
     topic = "hands"
     previous: Count | None  # The `seq` of the message before, since frames may be skipped.
     hands: Annotated[list[Hand], Meta(max_length=2 * MAX_HANDS)]
+    roi: Hand | None = None  # What fills the fixed box, if that is read in place of the hands.
     searched: bool = True  # False if the search for new hands was put off to a later frame.
     alphabet: Text | None = None  # The session's choice. None is the services' own setting.
 

@@ -30,6 +30,10 @@ class Settings(Struct, kw_only=True, frozen=True):
         Meta(description="The hand tracker. mediapipe sends usage metrics to Google."),
     ] = "openvino"
     alphabet: Annotated[str, Meta(description="A built-in pack's name, or a pack's path.")] = "asl"
+    roi: Annotated[
+        Annotated[str, Meta(pattern=r"\A(\d*\.?\d+, ?){3}\d*\.?\d+\Z")] | None,
+        Meta(description="For a picture pack, a fixed box to read, such as 0.5,0.1,0.9,0.7."),
+    ] = None
     correction: Annotated[
         Correction, Meta(description="How far English may overrule the letters that were read.")
     ] = "gentle"

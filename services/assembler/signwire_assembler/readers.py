@@ -18,14 +18,14 @@ class Readers:
     def __init__(self, settings: Settings) -> None:
         self._shelf, self._correction = Shelf(settings), settings.correction
         self._shared = read_vocabulary(settings.vocabulary) if settings.vocabulary else {}
-        self._parts = lru_cache(_KEPT_CORRECTORS)(self._make_parts)
+        self._corrector = lru_cache(_KEPT_CORRECTORS)(self._make_corrector)
         self.open(Preferences())
 
     def open(self, preferences: Preferences) -> WordStream:
         """Raises `SignwireError` if the alphabet or the vocabulary is bad."""
-        return WordStream(*self._parts(preferences.alphabet, preferences.vocabulary))
+        pack = self._shelf.load(preferences.alphabet)
+        return WordStream(pack, self._corrector(pack, preferences.vocabulary))
 
-    def _make_parts(self, alphabet: str | None, vocabulary: str) -> tuple[Pack, Corrector]:
-        pack = self._shelf.load(alphabet)
+    def _make_corrector(self, pack: Pack, vocabulary: str) -> Corrector:
         terms = self._shared | parse_vocabulary(vocabulary, "The vocabulary")
-        return pack, Corrector(pack, self._correction, terms)
+        return Corrector(pack, self._correction, terms)

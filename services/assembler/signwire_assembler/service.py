@@ -145,7 +145,8 @@ class Assembler(Service):
         before = self._preferences(asked.session)
         after = replace(before, **changes)
         after = replace(after, alphabet=after.alphabet or None)
-        rereads = (after.alphabet, after.vocabulary) != (before.alphabet, before.vocabulary)
+        # A pack that is chosen again may have been trained again.
+        rereads = asked.alphabet is not None or after.vocabulary != before.vocabulary
         try:
             words = self._readers.open(after) if rereads else None
         except SignwireError:

@@ -34,7 +34,8 @@ class Broker(Service):
             case Hands():
                 self._waiting.append((now, message))
                 yield from self._deal(now)
-                yield replace(message, hands=[replace(h, window=None) for h in message.hands])
+                public = [replace(hand, window=None, crop=None) for hand in message.hands]
+                yield replace(message, hands=public, roi=None)
             case Configure():  # Not for subscribers, since it may hold a vocabulary.
                 yield from self._to_assembler(message, now)
             case Prediction() | Speech() | End(stage="landmarks"):

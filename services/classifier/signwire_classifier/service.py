@@ -1,21 +1,16 @@
 from collections.abc import Iterator
-from functools import lru_cache
-
-import numpy as np
+from functools import lru_cache, partial
 
 from signwire.errors import SignwireError
-from signwire.hands.geometry import palm_centre, palm_length
-from signwire.hands.window import unpack_window
-from signwire.messages import MAX_PIXELS, Hand, Hands, Message, Prediction, Reading
-from signwire.packs.features import LAG_S
+from signwire.messages import Hands, Message, Prediction
 from signwire.packs.labels import REST
 from signwire.packs.shelf import Shelf
 from signwire.service import Service, Wiring
 from signwire.settings import Settings
-from signwire_classifier.recogniser import Recogniser
+from signwire_classifier.reader import open_reader
 from signwire_classifier.veto import Veto
 
-_KEPT_PACKS = 8
+_KEPT_PACKS = 16
 
 
 class Classifier(Service):
@@ -23,20 +18,22 @@ class Classifier(Service):
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__()
-        self._recogniser_of = lru_cache(_KEPT_PACKS)(lambda name: Recogniser(shelf.load(name)))
-        self._recogniser = self._recogniser_of(None)
-        self._veto = Veto()
+        self._shelf, self._veto = shelf, Veto()
+        self.reader_of = lru_cache(_KEPT_PACKS)(partial(open_reader, drops=self.drops))
+        self.reader_of(shelf.load(None))
 
     def handle(self, message: Message, now: float) -> Iterator[Prediction]:
         if not isinstance(message, Hands):
             return
         try:
-            self._recogniser = self._recogniser_of(message.alphabet)
+            pack = self._shelf.load(message.alphabet)
+            reader = self.reader_of(pack)
         except SignwireError:
-            self.drops["unknown alphabet"] += 1
+            self.drops["bad alphabet"] += 1
             return
-        readings = [reading for hand in message.hands if (reading := self._read(hand))]
-        readings = self._veto(readings, message.hands)
+        readings = reader.read([message.roi] if message.roi else message.hands, message.time)
+        together = message.roi is not None or pack.manifest.hands == 2
+        readings = self._veto(readings, message.hands, together)
         in_view = [reading.probabilities for reading in readings if reading.in_view]
         probabilities = min(in_view, key=lambda of: of[REST], default={})
         label, confidence = max(probabilities.items(), key=lambda x: x[1], default=(None, 0.0))
@@ -48,25 +45,6 @@ class Classifier(Service):
             probabilities=probabilities,
             hands=readings,
             alphabet=message.alphabet,
-        )
-
-    def _read(self, hand: Hand) -> Reading | None:
-        if hand.window is None:
-            self.drops["no window"] += 1
-            return None
-        times, points = unpack_window(hand.window)
-        seen = points[np.isfinite(points).all(axis=(1, 2))]
-        if not len(seen) or np.abs(seen).max() > MAX_PIXELS / 10:
-            self.drops["malformed"] += 1
-            return None
-        probabilities = self._recogniser.moving(times, points).clip(0, 1).round(5).tolist()
-        return Reading(
-            id=hand.id,
-            moment=float(times[-1]) - LAG_S,
-            in_view=hand.landmarks is not None,
-            height=float(palm_centre(seen[-1])[1]),
-            palm=float(palm_length(seen[-1])),
-            probabilities=dict(zip(self._recogniser.labels, probabilities, strict=True)),
         )
 
 

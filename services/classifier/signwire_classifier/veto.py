@@ -16,16 +16,23 @@ class Veto:
     def __init__(self) -> None:
         self._detector = MiddleFingerDetector()
 
-    def __call__(self, readings: Sequence[Reading], hands: Sequence[Hand]) -> list[Reading]:
-        """Turns into `rest` each reading of a hand that made the gesture at its moment."""
-        by_id = {hand.id: hand for hand in hands}
-        shapes = {
-            reading.id: points
+    def __call__(
+        self, readings: Sequence[Reading], hands: Sequence[Hand], together: bool
+    ) -> list[Reading]:
+        """Turns into `rest` each reading of a hand that made the gesture at its moment.
+
+        If the hands are read `together`, as a pair or in a box, any of them counts.
+        """
+        return [
+            _resting(reading)
+            if self._is_rude([h for h in hands if together or h.id == reading.id], reading.moment)
+            else reading
             for reading in readings
-            if (points := _shape_at(by_id[reading.id], reading.moment)) is not None
-        }
-        verdicts = dict(zip(shapes, self._detector(list(shapes.values())), strict=True))
-        return [_resting(r) if verdicts.get(r.id, 0) >= RUDE else r for r in readings]
+        ]
+
+    def _is_rude(self, hands: Sequence[Hand], moment: float) -> bool:
+        shapes = [points for hand in hands if (points := _shape_at(hand, moment)) is not None]
+        return bool((self._detector(shapes) >= RUDE).any())
 
 
 def _shape_at(hand: Hand, moment: float) -> Floats | None:

@@ -1,11 +1,14 @@
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
 
+from signwire.errors import SignwireError
 from signwire.hands.tracking import Tracker, tracker_maker
 from signwire.messages import MAX_HANDS, End, Frame, Hands, Message, State, Tracked
+from signwire.packs.shelf import Shelf
 from signwire.service import Service, Wiring
 from signwire.settings import Settings
 from signwire.video.frames import image_of
@@ -20,8 +23,8 @@ _UNCENSORED_HANDS = 2
 @dataclass
 class _Session:
     stream: float
+    hands: HandStream
     heard: float = 0.0
-    hands: HandStream = field(default_factory=HandStream)
     tracker: Tracker | None = None
 
 
@@ -34,8 +37,9 @@ class Landmarks(Service):
         skips_frames=True,
     )
 
-    def __init__(self, make_tracker: Callable[[], Tracker]) -> None:
+    def __init__(self, make_tracker: Callable[[], Tracker], shelf: Shelf, roi: str | None) -> None:
         super().__init__()
+        self._shelf, self._roi = shelf, roi
         self._make_tracker = make_tracker
         self._spare = [make_tracker()]  # Made now, so that a fault shows before the first frame.
         self._sessions: dict[str, _Session] = {}
@@ -46,7 +50,7 @@ class Landmarks(Service):
                 session = self._session(message, now)
                 tracker = session.tracker = session.tracker or self._take_tracker()
                 found = [hand.landmarks for hand in tracker.track(image, message.time)]
-                yield session.hands.hands(message.header(), found, tracker.searched)
+                yield session.hands.hands(message.header(), found, image, tracker.searched)
             case Frame():
                 self.drops["malformed"] += 1
             case Tracked():
@@ -59,7 +63,9 @@ class Landmarks(Service):
                 yield replace(message, stage="landmarks", **(stream.last or message).header())
                 self._forget(message.session)
             case State() if message.session in self._sessions:
-                self._sessions[message.session].hands.alphabet = message.alphabet
+                with suppress(SignwireError):  # The assembler has said why.
+                    pack = self._shelf.load(message.alphabet)
+                    self._sessions[message.session].hands.choose(message.alphabet, pack)
 
     def tick(self, now: float) -> tuple[()]:
         for name in [name for name, s in self._sessions.items() if now - s.heard > _FORGET_S]:
@@ -77,7 +83,9 @@ class Landmarks(Service):
         if name in self._sessions and self._sessions[name].stream != message.stream:
             self._forget(name)
         if name not in self._sessions:
-            self._sessions[name] = _Session(message.stream)
+            self._sessions[name] = _Session(
+                message.stream, HandStream(self._shelf.load(None), self._roi)
+            )
         self._sessions[name].heard = now
         return self._sessions[name]
 
@@ -92,4 +100,4 @@ class Landmarks(Service):
 
 def build(settings: Settings) -> Landmarks:
     max_hands = MAX_HANDS if settings.censor else _UNCENSORED_HANDS
-    return Landmarks(tracker_maker(settings, max_hands=max_hands))
+    return Landmarks(tracker_maker(settings, max_hands=max_hands), Shelf(settings), settings.roi)

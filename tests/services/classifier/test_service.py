@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from signwire.hands.rendering import Timeline
 from signwire.messages import Hand, Hands, Window, decode, encode
+from signwire.packs.pack import load_pack
 from signwire_classifier.service import build
 from signwire_landmarks.stream import HandStream
 from tests.standins.gestures import rude
@@ -18,7 +19,7 @@ def classifier(settings):
 
 
 def messages(timed):
-    stream = HandStream()
+    stream = HandStream(load_pack("asl"))
     return [
         stream.hands({"session": "a", "stream": 0, "seq": seq, "time": time}, found)
         for seq, (time, found) in enumerate(timed)

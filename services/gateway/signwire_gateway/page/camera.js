@@ -1,6 +1,7 @@
 // Opens and closes this browser's camera.
 
-const WANTED = { width: { ideal: 640 }, height: { ideal: 480 }, frameRate: { ideal: 30 } };
+// Wishes, not demands. Unless told not to, a browser crops a wide picture to fit them.
+const WANTED = { width: 640, height: 480, frameRate: 30, resizeMode: "none" };
 const STATE_OF_ERROR = {
   NotAllowedError: "refused",
   SecurityError: "refused",

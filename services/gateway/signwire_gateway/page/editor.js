@@ -58,6 +58,7 @@ export class Editor {
     setText($("#why"), why ? `. ${why}` : "");
     setText($("#say span"), waits || name === "failed" ? "Say it" : "Repeat");
     $("#say").classList.toggle("primary", waits);
+    $("#say span").classList.toggle("wide", !waits);
   }
 
   #rewrite(open) {
@@ -71,7 +72,7 @@ export class Editor {
 }
 
 function showReadings({ text, spelled, alternatives, typed }) {
-  const others = typed ? [] : [...new Set([...alternatives, spelled])];
+  const others = typed ? [] : [...new Set([spelled, ...alternatives])];
   const buttons = others
     .filter((other) => other && other !== text)
     .map((other) => {

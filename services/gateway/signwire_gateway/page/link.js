@@ -42,6 +42,12 @@ export class Link {
     }
   }
 
+  /** Stops trying, as if the gateway had said that another tab has the camera. */
+  giveWay() {
+    this.#attempt++;
+    this.#lose({ taken: true });
+  }
+
   #open(address) {
     let opened = false;
     let detail = null;

@@ -25,7 +25,9 @@ import { Talk } from "./talk.js";
 
 const TOPICS = "state,word,revision,erased,speech,sound,draft,prediction,cover,end,video";
 const STALE_PICTURE_MS = 3000; // A frozen picture must not pass for a live one.
+const ABANDONED_MS = 30_000; // Signwire has been stopped, so the camera's light should go out.
 
+const otherTabs = new BroadcastChannel("signwire.camera");
 const link = new Link({ address, opened, message, closed });
 const camera = new Camera(cameraChanged);
 const frames = new FrameSender(link);
@@ -48,6 +50,7 @@ const page = {
 let trouble = { name: "connecting" }; // Why there is no connection.
 let ending = null; // How a source that Signwire opened came to an end.
 let pictureTimer = null; // Runs while pictures are arriving.
+let abandonTimer = null; // Runs while there is no connection.
 let cameraWanted = true;
 
 async function address() {
@@ -61,6 +64,8 @@ async function address() {
 function opened() {
   const { limits } = page.about;
   trouble = ending = null;
+  clearTimeout(abandonTimer);
+  abandonTimer = null;
   frames.limit(limits.frames_per_s);
   talk.open(page.session);
   if ($("#settings").open) showVocabulary(page.session);
@@ -72,6 +77,7 @@ function opened() {
 function closed({ taken, detail }) {
   trouble = { name: taken ? "taken" : detail ? "rejected" : "lost", detail };
   if (taken) camera.stop();
+  abandonTimer ??= setTimeout(() => camera.stop(), ABANDONED_MS);
   pictureStopped();
 }
 
@@ -115,6 +121,7 @@ function pictureStopped() {
 
 function startCamera() {
   cameraWanted = true;
+  otherTabs.postMessage("starting");
   camera.start(recall("camera"));
 }
 
@@ -157,6 +164,11 @@ function show() {
   $("#open-settings").disabled = !page.state;
   $("#stop-camera").hidden = !camera.track;
 }
+
+// A tab left from an earlier run would reconnect, and take the camera from the one just opened.
+otherTabs.onmessage = () => {
+  if (trouble?.name === "lost" && page.ownCamera) link.giveWay();
+};
 
 $("#pause").onclick = () =>
   attempt(() => page.session.request("PATCH", "", { paused: !page.state.paused }));

@@ -20,6 +20,7 @@ export class Sheet {
   #buttons = new Map();
   #current = null;
   #following = true;
+  #scrolledPx = 0;
 
   /** `choose(id)` is called when the person picks a word. */
   constructor(choose) {
@@ -37,7 +38,9 @@ export class Sheet {
     // It follows new words unless the person has scrolled back.
     this.#sheet.onscroll = () => {
       const { scrollHeight, scrollTop, clientHeight } = this.#sheet;
-      this.#following = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+      if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) this.#following = true;
+      else if (scrollTop < this.#scrolledPx) this.#following = false;
+      this.#scrolledPx = scrollTop;
     };
     new ResizeObserver(() => this.#follow()).observe(this.#sheet);
   }
@@ -98,6 +101,8 @@ export class Sheet {
   }
 
   #follow() {
-    if (this.#following) this.#sheet.scrollTop = this.#sheet.scrollHeight;
+    if (!this.#following) return;
+    this.#sheet.scrollTop = this.#sheet.scrollHeight;
+    this.#scrolledPx = this.#sheet.scrollTop;
   }
 }

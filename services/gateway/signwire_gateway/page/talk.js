@@ -39,7 +39,7 @@ export class Talk {
       },
     });
     $("#unblock").onclick = () => attempt(() => this.#sayBlocked());
-    $("#save").onclick = () => attempt(() => this.#save());
+    $("#save").onclick = () => this.#save();
     $("#erase-all").onclick = () => attempt(() => this.#request("DELETE", "/transcript"));
     onSubmit($("#line"), ({ text }) =>
       attempt(async () => {
@@ -107,8 +107,12 @@ export class Talk {
     }
   }
 
-  async #save() {
-    const text = await (await this.#request("GET", "/transcript.txt")).blob();
+  /** From the page's own copy, since `run` has exited by the time that a video has ended. */
+  #save() {
+    const shown = ({ word }) => (word.unsure || word.held ? `(${word.text}?)` : word.text);
+    const text = new Blob([this.#transcript.entries.map(shown).join(" "), "\n"], {
+      type: "text/plain",
+    });
     element("a", { href: URL.createObjectURL(text), download: "signwire-transcript.txt" }).click();
   }
 }

@@ -1,0 +1,97 @@
+"""One running chain and one browser, which the page's tests share."""
+
+import os
+import sys
+from contextlib import contextmanager
+
+import pytest
+import requests
+from playwright.sync_api import expect, sync_playwright
+
+from signwire import downloads
+from tests.chain.conftest import Command
+from tests.page.tabs import Tab, film, launch
+from tests.standins.bus import free_bus, until
+
+TOKEN = "a-token-for-the-page-tests"
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def run(settings, tmp_path_factory):
+    downloads.hand_networks(settings)
+    downloads.piper_voice(settings)
+
+    @contextmanager
+    def start(*arguments, screen=""):
+        folder, bus = tmp_path_factory.mktemp("chain"), free_bus()
+        own = {"SIGNWIRE_BUS": bus, "SIGNWIRE_DATA": str(folder), "BROWSER": "true"}
+        own |= {"DISPLAY": "", "WAYLAND_DISPLAY": screen}
+        line = [sys.executable, "-m", "signwire_cli", "run", *map(str, arguments)]
+        command = Command(line, os.environ | settings.variables() | own, folder)
+        command.address = f"http://127.0.0.1:{int(bus.rpartition(':')[2]) + 3}"
+        try:
+            until(lambda: command.process.poll() is not None or _answers(command.address))
+            assert command.process.poll() is None, command.err
+            yield command
+        finally:
+            command.process.terminate()
+            command.finish()
+
+    return start
+
+
+def _answers(address):
+    try:
+        return requests.get(address, timeout=5).ok
+    except requests.RequestException:
+        return False
+
+
+@pytest.fixture(scope="package")
+def chain(run):
+    with run("--source", "browser", "--token", TOKEN, "--max-sessions", 100) as command:
+        command.token = TOKEN
+        yield command
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    with sync_playwright() as playwright:
+        yield lambda camera=None: launch(playwright, camera)
+
+
+@pytest.fixture(scope="package")
+def browser(chromium, tmp_path_factory):
+    """Its camera spells "dog" again and again."""
+    return chromium(film("dog", tmp_path_factory.mktemp("camera") / "dog.y4m"))
+
+
+@pytest.fixture
+def visit(chain, browser):
+    """Opens the page as a new person, who refuses the camera unless `camera` is true."""
+    tabs = []
+
+    def open_tab(address=f"/#token={TOKEN}", *, camera=False, browser=browser, beside=None, **look):
+        permissions = ["camera"] if camera else []
+        context = (
+            beside.page.context
+            if beside
+            else browser.new_context(base_url=chain.address, permissions=permissions, **look)
+        )
+        tabs.append(Tab(context, address))
+        return tabs[-1]
+
+    yield open_tab
+    for context in {tab.page.context for tab in tabs}:
+        context.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []
+
+
+@pytest.fixture
+def tab(visit):
+    """A connected page with no camera, which keeps the chain idle."""
+    tab = visit()
+    tab.until(lambda: tab.got("state"))
+    return tab

@@ -1,0 +1,87 @@
+"""Real Chromium on the real page. A rendered clip stands in for the camera."""
+
+import json
+import shutil
+import time
+
+import cv2
+import pytest
+
+from signwire.hands.rendering import spell
+
+_CAMERA_FPS = 15
+_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--autoplay-policy=document-user-activation-required",  # As in a browser with a window.
+]
+
+
+def launch(playwright, camera=None):
+    """`camera` is a Y4M file, which Chromium plays in a loop."""
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("chromium is not installed")
+    fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera}"]
+    return playwright.chromium.launch(
+        executable_path=program, args=[*_FLAGS, *(fake if camera else [])]
+    )
+
+
+def film(text, path):
+    """The hand spells `text` after a second of empty picture, in which the page can connect."""
+    frames = list(spell(text, fps=_CAMERA_FPS, letters_per_s=2))
+    height, width = frames[0].shape[:2]
+    with path.open("wb") as file:
+        file.write(f"YUV4MPEG2 W{width} H{height} F{_CAMERA_FPS}:1 Ip A1:1 C420\n".encode())
+        for frame in [frames[0]] * _CAMERA_FPS + frames:
+            file.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
+    return path
+
+
+class Tab:
+    """A page, with what crossed its WebSocket and the faults that its scripts had."""
+
+    def __init__(self, context, address):
+        self.page = context.new_page()
+        self.received, self.sent, self.faults = [], [], []
+        self.page.on("websocket", self._listen)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", self._note_policy_breach)
+        self.page.goto(address)
+        self.words = self.page.locator("#words button")
+        self.outcome = self.page.locator("#outcome")
+        self.curtain = self.page.locator("#curtain:visible")
+
+    def _listen(self, socket):
+        socket.on("framereceived", lambda text: self.received.append(json.loads(text)))
+        socket.on(
+            "framesent", lambda text: isinstance(text, str) and self.sent.append(json.loads(text))
+        )
+
+    def _note_policy_breach(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+    def got(self, topic):
+        return [message for message in self.received if message["topic"] == topic]
+
+    def until(self, condition, timeout_s=30):
+        """Waits without running a script in the page, which would count as a click."""
+        deadline = time.monotonic() + timeout_s
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "the condition never held"
+            self.page.wait_for_timeout(20)
+        return result
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def type_line(self, text):
+        self.page.get_by_label("A line to be spoken").fill(text)
+        self.press("Say")
+        self.words.filter(has_text=text).last.wait_for()

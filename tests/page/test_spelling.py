@@ -1,0 +1,84 @@
+import base64
+import io
+
+import av
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.page.tabs import film
+
+
+def test_a_spelled_word_is_shown_and_its_sound_played_once(visit):
+    tab = visit(camera=True)
+    page = tab.page
+    expect(page.locator("#letter")).not_to_be_empty()
+    expect(tab.words.first).to_have_accessible_name("dog: Spoken")
+    expect(page.get_by_role("log")).to_contain_text("dog: Spoken")
+    expect(tab.curtain).to_have_count(0)
+    assert page.locator("video:visible").count() == 0, "the raw camera must never be shown"
+
+    word = tab.got("word")[0]
+    (sound,) = [sound for sound in tab.got("sound") if sound["word_id"] == word["id"]]
+    with av.open(io.BytesIO(base64.b64decode(sound["mp3"]))) as file:
+        samples = np.concatenate([frame.to_ndarray()[0] for frame in file.decode(audio=0)])
+    assert np.abs(samples).max() > 0.1
+    played = {"topic": "played", "word_id": word["id"], "revision": 0, "problem": None}
+    assert tab.sent.count(played) == 1
+
+    tab.press("Pause")
+    expect(page.locator("#hint")).to_contain_text("Paused")
+    tab.press("Resume")
+    expect(page.locator("#hint")).to_have_text("No hand in view")
+    tab.press("Turn the camera off")
+    expect(tab.curtain).to_contain_text("The camera is off")
+    tab.until(lambda: {"topic": "end"} in tab.sent)
+
+
+def test_two_browsers_at_once_never_see_each_other_s_words(visit, chromium, tmp_path):
+    other = chromium(film("cow", tmp_path / "cow.y4m"))
+    tabs = {"dog": visit(camera=True), "cow": visit(camera=True, browser=other)}
+    for text, tab in tabs.items():
+        expect(tab.words.first).to_have_accessible_name(f"{text}: Spoken")
+    sessions = [{m["session"] for m in tab.received if "session" in m} for tab in tabs.values()]
+    assert [len(names) for names in sessions] == [1, 1]
+    assert sessions[0] != sessions[1]
+    for text, tab in tabs.items():
+        assert {word["text"] for word in tab.got("word") + tab.got("sound")} == {text}
+        assert set(tab.words.all_inner_texts()) == {text}
+    other.close()
+
+
+def test_a_word_waits_to_be_confirmed_and_another_reading_can_be_taken(visit):
+    tab = visit(camera=True)
+    tab.press("Settings")
+    tab.page.get_by_label("confirm each word").check()
+    tab.press("Close")
+    expect(tab.outcome).to_have_text("Waiting for you to confirm: “dog”")
+    tab.press("Pause")
+    held = next(word for word in tab.got("word") if word["held"])
+    assert held["id"] not in [sound["word_id"] for sound in tab.got("sound")]
+
+    word = tab.page.locator(f"#words [value='{held['id']}']")
+    tab.press("Say it")
+    expect(word).to_have_accessible_name("dog: Spoken")
+    word.click()
+    other = held["alternatives"][0]
+    tab.press(f"Change to {other}")
+    expect(word).to_have_accessible_name(f"{other}: Spoken")
+    tab.press("Change to dog as spelled")
+    expect(word).to_have_text("dog")
+
+
+def test_a_source_that_signwire_opened_is_shown_to_its_end(run, visit, tmp_path):
+    # With a screen, a file waits for the page that is to show it.
+    with run("--source", film("dog", tmp_path / "clip.y4m"), screen="any") as command:
+        tab = visit(command.address, camera=True)
+        expect(tab.words.last).to_have_text("dog")
+        assert tab.got("video")
+        assert tab.button("Turn the camera off").count() == 0
+        tab.until(lambda: command.process.poll() is not None)
+        expect(tab.button("Pause")).to_be_disabled()
+        expect(tab.curtain).to_contain_text("The video has ended")
+    with tab.page.expect_download() as download:
+        tab.press("Save")
+    assert download.value.path().read_text() == "dog\n"
