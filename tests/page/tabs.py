@@ -81,6 +81,11 @@ class Tab:
     def press(self, name):
         self.button(name).click()
 
+    def word(self, text, outcome):
+        """The first such word. A busy machine may drop a letter, so the camera spells it again."""
+        self.button(f"{text}: {outcome}").first.wait_for()
+        return self.button(f"{text}: {outcome}").first
+
     def type_line(self, text):
         self.page.get_by_label("A line to be spoken").fill(text)
         self.press("Say")

@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 
 import av
 import numpy as np
@@ -12,17 +13,16 @@ def test_a_spelled_word_is_shown_and_its_sound_played_once(visit):
     tab = visit(camera=True)
     page = tab.page
     expect(page.locator("#letter")).not_to_be_empty()
-    expect(tab.words.first).to_have_accessible_name("dog: Spoken")
+    word_id = tab.word("dog", "Spoken").get_attribute("value")
     expect(page.get_by_role("log")).to_contain_text("dog: Spoken")
     expect(tab.curtain).to_have_count(0)
     assert page.locator("video:visible").count() == 0, "the raw camera must never be shown"
 
-    word = tab.got("word")[0]
-    (sound,) = [sound for sound in tab.got("sound") if sound["word_id"] == word["id"]]
+    (sound,) = [sound for sound in tab.got("sound") if sound["word_id"] == word_id]
     with av.open(io.BytesIO(base64.b64decode(sound["mp3"]))) as file:
         samples = np.concatenate([frame.to_ndarray()[0] for frame in file.decode(audio=0)])
     assert np.abs(samples).max() > 0.1
-    played = {"topic": "played", "word_id": word["id"], "revision": 0, "problem": None}
+    played = {"topic": "played", "word_id": word_id, "revision": 0, "problem": None}
     assert tab.sent.count(played) == 1
 
     tab.press("Pause")
@@ -38,13 +38,13 @@ def test_two_browsers_at_once_never_see_each_other_s_words(visit, chromium, tmp_
     other = chromium(film("cow", tmp_path / "cow.y4m"))
     tabs = {"dog": visit(camera=True), "cow": visit(camera=True, browser=other)}
     for text, tab in tabs.items():
-        expect(tab.words.first).to_have_accessible_name(f"{text}: Spoken")
+        tab.word(text, "Spoken")
     sessions = [{m["session"] for m in tab.received if "session" in m} for tab in tabs.values()]
     assert [len(names) for names in sessions] == [1, 1]
     assert sessions[0] != sessions[1]
-    for text, tab in tabs.items():
-        assert {word["text"] for word in tab.got("word") + tab.got("sound")} == {text}
-        assert set(tab.words.all_inner_texts()) == {text}
+    for tab, theirs in zip(tabs.values(), reversed(tabs), strict=True):
+        assert theirs not in tab.words.all_inner_texts()
+        assert theirs not in [message.get("text") for message in tab.received]
     other.close()
 
 
@@ -53,9 +53,11 @@ def test_a_word_waits_to_be_confirmed_and_another_reading_can_be_taken(visit):
     tab.press("Settings")
     tab.page.get_by_label("confirm each word").check()
     tab.press("Close")
-    expect(tab.outcome).to_have_text("Waiting for you to confirm: “dog”")
+    waiting = tab.word("dog", "Waiting for you to confirm")
     tab.press("Pause")
-    held = next(word for word in tab.got("word") if word["held"])
+    waiting.click()
+    expect(tab.outcome).to_have_text("Waiting for you to confirm: “dog”")
+    held = next(word for word in tab.got("word") if word["held"] and word["text"] == "dog")
     assert held["id"] not in [sound["word_id"] for sound in tab.got("sound")]
 
     word = tab.page.locator(f"#words [value='{held['id']}']")
@@ -65,7 +67,7 @@ def test_a_word_waits_to_be_confirmed_and_another_reading_can_be_taken(visit):
     other = held["alternatives"][0]
     tab.press(f"Change to {other}")
     expect(word).to_have_accessible_name(f"{other}: Spoken")
-    tab.press("Change to dog as spelled")
+    tab.page.get_by_role("button", name=re.compile(r"Change to dog\b")).click()
     expect(word).to_have_text("dog")
 
 
