@@ -29,6 +29,11 @@ class Take:
     crops: Image | None = None  # (frames, CROP_PX, CROP_PX), grey. All black for no crop.
 
 
+def present(hands: Floats) -> list[Floats]:
+    """The hands that a frame of a take really has."""
+    return [hand for hand in hands if np.isfinite(hand[:, :2]).all()]
+
+
 def stack_hands(frames: Sequence[Sequence[Floats]]) -> Floats:
     """A take's `xyz`, from the (21, 3) landmarks of whatever hands each frame has."""
     xyz = np.full((len(frames), max(1, *map(len, frames)), 21, 3), np.nan, np.float32)

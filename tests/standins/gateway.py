@@ -83,8 +83,12 @@ def hear(socket, topic, where=lambda message: True):
 
 
 def send_landmarks(socket, word):
+    send_moments(socket, moments(Timeline(3).spell(word), fps=20))
+
+
+def send_moments(socket, timed):
     """All at once, and so few that the gateway takes them for a link that has caught up."""
-    for time, hands in moments(Timeline(3).spell(word), fps=20):
+    for time, hands in timed:
         points = [hand[:, :2].tolist() for hand in hands]
         socket.send(json.dumps({"topic": "landmarks", "time": time, "hands": points}))
     socket.send(json.dumps({"topic": "end"}))

@@ -11,8 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from signwire.arrays import Floats
-from signwire.recordings import Take, read_recording
-from signwire_training.datasets.examples import present
+from signwire.recordings import Take, present, read_recording
 from signwire_training.joints import turns
 from signwire_training.teaching.augmentation import normalised
 

@@ -13,14 +13,13 @@ from signwire.errors import SignwireError
 from signwire.hands.tracking import Tracker, open_tracker
 from signwire.messages import Hand, Hands, Header, Message, Word
 from signwire.packs.shelf import Shelf
-from signwire.recordings import Take
+from signwire.recordings import Take, present
 from signwire.settings import Settings
 from signwire.video.reading import read_video
 from signwire_assembler.correction import build_corrector
 from signwire_assembler.stream import WordStream
 from signwire_classifier.service import Classifier
 from signwire_landmarks.stream import HandStream
-from signwire_training.datasets.examples import present
 
 
 class Moment(NamedTuple):

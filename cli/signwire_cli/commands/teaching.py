@@ -13,6 +13,24 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command()
+@click.argument("signs", nargs=-1)
+@click.option("-o", "--output", required=True, type=_PATH, help="The folder of takes to add to.")
+@click.option("--moving", multiple=True, metavar="SIGN", help="Also record this moving sign.")
+@click.option("--takes", type=click.IntRange(1, 100), help="Of each.  [default: 1; 3 if it moves]")
+@click.option("--seconds", type=click.FloatRange(0.5, 60), help="Of each take.  [default: 3]")
+@click.option("--countdown", type=click.FloatRange(0, 60), default=3, show_default=True)
+@click.option("--crops", is_flag=True, help="Also save small grey pictures of the hand.")
+@click.option("--hands", type=click.IntRange(1, 2), help="In a crop.  [default: the alphabet's]")
+@click.option("--signer", default="", help="Who signs, so that training can hold people out.")
+@with_settings("source", "alphabet", "roi", "tracker", "models")
+def collect(settings: Settings, output: Path, **plan: Any) -> None:
+    """Record SIGNS, or the whole alphabet, from a camera or a video."""
+    from signwire_cli.collecting import Plan, collect_signs
+
+    collect_signs(Plan(**plan), output, settings)
+
+
+@click.command()
 @click.argument("data", nargs=-1, required=True, type=_PATH)
 @click.option("-o", "--output", required=True, type=_PATH, help="The pack's folder.")
 @click.option("--base", metavar="PACK", help="Adapt this landmark pack, or add signs to it.")
@@ -41,4 +59,4 @@ def train(settings: Settings, data: list[Path], output: Path, **options: Any) ->
     click.echo(f"Try it: signwire run --alphabet {shlex.quote(name)}")
 
 
-COMMANDS = [train]
+COMMANDS = [collect, train]

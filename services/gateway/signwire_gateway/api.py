@@ -18,6 +18,7 @@ from signwire.store import Entry
 from signwire.vocabulary import parse_vocabulary
 from signwire_gateway.context import Context, Given, Session, token_of
 from signwire_gateway.limits import LIMITS, Limits
+from signwire_gateway.teaching import is_offered
 
 _Request = Request[Any, Any, Any]
 
@@ -71,7 +72,7 @@ class Spelling(Struct):
 async def about(context: Given) -> About:
     """What this Signwire offers, and its limits."""
     alphabets = []
-    for name in context.shelf.folders():
+    for name in filter(is_offered, context.shelf.folders()):
         with suppress(SignwireError):  # A damaged pack says why when it is chosen by name.
             alphabets.append(Alphabet(name, context.shelf.load(name).letters))
     return About(
@@ -112,6 +113,8 @@ async def change_session(context: Given, session: Session, data: Choices) -> Sta
     """Changes the settings that are given. They are in force when it answers."""
     alphabet = "" if data.alphabet == context.shelf.default_name else data.alphabet
     if alphabet:
+        if not is_offered(alphabet, session):
+            raise SignwireError(f"There is no alphabet {alphabet!r}")
         context.shelf.load(alphabet)
     asked = Configure(session=session, paused=data.paused, confirm=data.confirm, alphabet=alphabet)
     return await context.hub.configure(asked)

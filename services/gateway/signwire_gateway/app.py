@@ -16,7 +16,7 @@ from litestar.static_files import create_static_files_router
 
 from signwire.errors import SignwireError
 from signwire.store import StoreError
-from signwire_gateway.api import ROUTES
+from signwire_gateway import api, teaching_api
 from signwire_gateway.context import Context, check_token
 from signwire_gateway.hub import UnansweredError
 from signwire_gateway.limits import BODY_BYTES, BusyError
@@ -37,14 +37,14 @@ async def page(request: Request[Any, Any, Any]) -> bytes:
 
 def make_app(context: Context) -> Shield:
     origins = allowed_origins(context.settings)
-    api = Router(
+    router = Router(
         "/api",
-        route_handlers=[*ROUTES, stream],
+        route_handlers=[*api.ROUTES, *teaching_api.ROUTES, stream],
         guards=[check_token],
         dependencies={"context": Provide(lambda: context, sync_to_thread=False)},
     )
     app = Litestar(
-        [api, page, create_static_files_router("/page", [_PAGE])],
+        [router, page, create_static_files_router("/page", [_PAGE])],
         cors_config=CORSConfig(allow_origins=origins) if origins else None,
         exception_handlers={Exception: _refusal, HTTPException: _refusal},
         logging_config=None,

@@ -15,6 +15,7 @@ from signwire.store import Store
 from signwire_gateway.access import Access
 from signwire_gateway.drawings import Drawings
 from signwire_gateway.hub import Hub
+from signwire_gateway.teaching import Teacher
 from signwire_gateway.transcripts import Transcripts
 
 Connection = ASGIConnection[Any, Any, Any, Any]
@@ -29,6 +30,7 @@ class Context:
     hub: Hub
     transcripts: Transcripts
     drawings: Drawings
+    teacher: Teacher
 
     def state(self, session: str) -> State:
         return self.store.preferences(session).state(session, live=session in self.hub.live)

@@ -17,6 +17,7 @@ class Limits(Struct, frozen=True):
     vocabulary_characters: int = MAX_VOCABULARY_CHARACTERS
     changes_per_s: int = 10  # Of a session's words and settings.
     connections_per_session: int = 16
+    takes_per_session: int = 300
 
 
 LIMITS = Limits()

@@ -21,6 +21,7 @@ from signwire_gateway.drawings import Drawings
 from signwire_gateway.hub import Hub
 from signwire_gateway.limits import LIMITS
 from signwire_gateway.listening import listen, tls_context
+from signwire_gateway.teaching import Teacher
 from signwire_gateway.transcripts import Transcripts
 
 # A client that has not answered a ping for this long is gone, and gives up its place.
@@ -55,8 +56,11 @@ class Gateway(Service):
         self.bell = self._bell.fileno()
 
         store, hub = open_store(settings), Hub(self._send, settings.max_sessions, self.drops)
-        transcripts, access = Transcripts(store, hub), Access(settings)
-        context = Context(settings, access, Shelf(settings), store, hub, transcripts, Drawings())
+        shelf, transcripts = Shelf(settings), Transcripts(store, hub)
+        teacher = Teacher(settings, shelf, store, hub)
+        context = Context(
+            settings, Access(settings), shelf, store, hub, transcripts, Drawings(), teacher
+        )
         self._hub, self._loop = hub, asyncio.new_event_loop()
         serving = self._serve(_server(context), listen(settings))
         self._thread = threading.Thread(

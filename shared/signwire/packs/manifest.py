@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from signwire.packs.labels import CONTROLS, NOT_LETTERS
+from signwire.packs.labels import CONTROLS, MAX_LABEL_CHARACTERS, NOT_LETTERS
 
 VERSION = 1
 MANIFEST, CARD, MEMORY = "pack.json", "card.md", "memory.npz"
@@ -12,7 +12,6 @@ SHAPE_NETWORK, PHASE_NETWORK = "shapes.onnx", "phases.onnx"
 STROKE_NETWORK, GESTURE_NETWORK = "strokes.onnx", "gestures.onnx"
 # A reading carries a probability for each label, and the bus allows it 256.
 MAX_SIGNS = 250
-MAX_LABEL_CHARACTERS = 40
 PHASE_SLOTS = 27
 """How many handshapes the phase network tells apart."""
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from signwire.arrays import Floats, Image, Integers
+from signwire.arrays import Image, Integers
 from signwire.hands.tracking import Tracker
 from signwire.packs.cropping import crop_of
-from signwire.recordings import Take, read_recording, stack_hands
+from signwire.packs.labels import clean_label
+from signwire.recordings import Take, present, read_recording, stack_hands
 from signwire.video.pictures import read_picture
 from signwire.video.reading import read_video
-from signwire_training.datasets.folders import Item, clean_label
+from signwire_training.datasets.folders import Item
 from signwire_training.datasets.tables import read_mnist
 
 
@@ -42,11 +43,6 @@ class Example:
             yield read_picture(self.item.path)
         else:
             yield from (image for _, image in read_video(self.item.path))
-
-
-def present(hands: Floats) -> list[Floats]:
-    """The hands that a frame of a take really has."""
-    return [hand for hand in hands if np.isfinite(hand[:, :2]).all()]
 
 
 def read_item(item: Item, tracker: Callable[[], Tracker]) -> Iterator[Example]:

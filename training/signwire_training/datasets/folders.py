@@ -3,14 +3,13 @@
 import logging
 import os
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from signwire.errors import SignwireError
-from signwire.packs.labels import THUMB_DOWN
+from signwire.packs.labels import clean_label
 from signwire_training.datasets.tables import is_clip_list, read_clip_list
 
 Kind = Literal["recording", "mnist", "picture", "clip"]
@@ -39,12 +38,6 @@ class Item:
     signer: str = ""
     test: bool = False  # It lies in the part that the dataset sets aside for testing.
     listed: bool = False  # A list of clips names it.
-
-
-def clean_label(name: str) -> str:
-    """The same for any case, and for either way in which a file system writes an accent."""
-    label = " ".join(unicodedata.normalize("NFC", name).lower().replace("_", " ").split())
-    return THUMB_DOWN if label in ("thumb down", "thumbs down") else label
 
 
 def find_items(path: Path) -> list[Item]:

@@ -12,7 +12,8 @@ from signwire.errors import SignwireError
 from signwire.messages import Prediction, Word
 from signwire.packs.labels import CONTROLS
 from signwire.packs.pack import Pack
-from signwire_training.datasets.examples import Example, present, read_item
+from signwire.recordings import present
+from signwire_training.datasets.examples import Example, read_item
 from signwire_training.datasets.folders import Item, find_items
 from signwire_training.replay import Moment, Replay, spoken_text, take_moments
 

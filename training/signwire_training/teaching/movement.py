@@ -10,9 +10,8 @@ from signwire.arrays import Floats, Integers
 from signwire.hands.geometry import INDEX_TIP, LITTLE_TIP, WRIST, palm_centre, palm_length
 from signwire.hands.window import WINDOW_S, resample
 from signwire.packs.features import RATE_HZ
-from signwire.recordings import Take
+from signwire.recordings import Take, present
 from signwire_landmarks.following import Follower
-from signwire_training.datasets.examples import present
 
 _MOVERS = [WRIST, INDEX_TIP, LITTLE_TIP]
 # A sign moves if a fingertip or the wrist ranges this far, and goes on for this long.

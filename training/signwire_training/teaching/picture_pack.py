@@ -12,7 +12,8 @@ from signwire.packs.cropping import signing_hands
 from signwire.packs.labels import CONTROLS
 from signwire.packs.manifest import VERSION, Manifest
 from signwire.packs.pictures.reading import PictureModel, PictureReader
-from signwire_training.datasets.examples import Example, present
+from signwire.recordings import present
+from signwire_training.datasets.examples import Example
 from signwire_training.teaching import movement
 from signwire_training.teaching.lesson import Options, Progress, Rows
 from signwire_training.teaching.likeness import clashing_controls

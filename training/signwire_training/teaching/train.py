@@ -11,15 +11,15 @@ from tqdm import tqdm
 
 from signwire.errors import SignwireError
 from signwire.hands.tracking import open_tracker
-from signwire.packs.labels import BETWEEN, CONTROLS, REPEAT, REST
-from signwire.packs.manifest import CARD, MAX_LABEL_CHARACTERS, MAX_SIGNS
+from signwire.packs.labels import CONTROLS, REST, check_label, clean_label
+from signwire.packs.manifest import CARD, MAX_SIGNS
 from signwire.packs.pack import Pack, built_in_packs, load_pack, seal_pack
 from signwire.packs.pictures.crops import CROP_PX
 from signwire.packs.pictures.reading import LEAST_PX
 from signwire.settings import Settings
 from signwire_classifier.reader import open_reader
 from signwire_training.datasets.examples import Example, read_item
-from signwire_training.datasets.folders import Item, clean_label, find_items
+from signwire_training.datasets.folders import Item, find_items
 from signwire_training.evaluation.report import draw_confusion
 from signwire_training.replay import Replay, spoken_text, take_moments
 from signwire_training.teaching import movement
@@ -145,12 +145,7 @@ def _read(items: Sequence[Item], settings: Settings, progress: Progress) -> list
 def _check_labels(labels: set[str], base: Pack | None) -> None:
     signs = labels - set(CONTROLS)
     for label in sorted(signs):
-        if label in (BETWEEN, REPEAT):
-            raise SignwireError(f"The label {label} is Signwire's own: choose another")
-        if len(label) > MAX_LABEL_CHARACTERS or not label.isprintable():
-            raise SignwireError(
-                f"The label {label!r} is not plain text of up to {MAX_LABEL_CHARACTERS} characters"
-            )
+        check_label(label)
     if not labels:
         raise SignwireError("There are no examples to learn from")
     if not base and len(signs) < 2:

@@ -1,0 +1,168 @@
+"""Records a session's signs, and adapts a pack to them. Each session has one pack of its own."""
+
+import asyncio
+import shutil
+import sys
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from signwire.errors import USER_ERROR_STATUS, SignwireError
+from signwire.messages import Configure, Hands, Video
+from signwire.packs.labels import check_label, clean_label
+from signwire.packs.shelf import Shelf
+from signwire.settings import Settings
+from signwire.store import Store
+from signwire_gateway.hub import Hub
+from signwire_gateway.limits import LIMITS, BusyError
+
+if TYPE_CHECKING:
+    from signwire.collecting.collection import Collection
+
+_TAUGHT = "taught-"
+_TRAINING_S = 600
+
+
+class Sign(Struct):
+    label: str
+    examples: int
+    moving: bool
+
+
+class Lessons(Struct):
+    signs: list[Sign]
+    alphabet: str | None  # The name of the pack that was taught, once there is one.
+
+
+class Taken(Struct):
+    label: str
+    examples: int
+    duplicates: int
+
+
+class Taught(Struct):
+    alphabet: str
+    report: list[str]
+
+
+def is_offered(alphabet: str, session: str | None = None) -> bool:
+    """A taught pack's labels are its user's own words, so no other session may see it."""
+    return not alphabet.startswith(_TAUGHT) or alphabet == f"{_TAUGHT}{session}"
+
+
+class Teacher:
+    def __init__(self, settings: Settings, shelf: Shelf, store: Store, hub: Hub) -> None:
+        self._settings, self._shelf, self._store, self._hub = settings, shelf, store, hub
+        self._training = asyncio.Lock()
+
+    async def lessons(self, session: str) -> Lessons:
+        takes = await asyncio.to_thread(lambda: self._collection(session).takes())
+        counts = Counter(take.label for take in takes)
+        moving = {take.label for take in takes if len(take.xyz) > 1}
+        pack = self._pack_folder(session)
+        signs = [Sign(label, counts[label], label in moving) for label in sorted(counts)]
+        return Lessons(signs, pack.name if pack.exists() else None)
+
+    async def record(
+        self, session: str, label: str, seconds: float, moving: bool, crops: bool
+    ) -> Taken:
+        """Crops are cut from the censored video, so none can show a covered hand."""
+        check_label(label := clean_label(label))
+        self._hub.count_change(session)
+        pack = self._shelf.load(self._store.preferences(session).alphabet)
+        heard: list[Hands | Video] = []
+        with (
+            self._hub.listen(session, [Video if crops else Hands]) as mailbox,
+            suppress(TimeoutError),
+        ):
+            async with asyncio.timeout(seconds):
+                while isinstance(message := await mailbox.take(), Hands | Video):
+                    heard.append(message)
+        if not heard:
+            raise SignwireError("No camera is on, so there was nothing to record")
+        moving |= label in pack.moving
+        return await asyncio.to_thread(
+            self._save, session, label, moving, heard, pack.manifest.hands
+        )
+
+    async def train(self, session: str, base: str | None) -> Taught:
+        """It runs `signwire train`, so that a process of its own takes the time and the memory."""
+        if not is_offered(base or ""):
+            raise SignwireError(
+                "Teaching starts afresh each time: choose a pack that was not taught"
+            )
+        base_folder, pack = self._shelf.load(base).folder, self._pack_folder(session)
+        if not (signs := (await self.lessons(session)).signs):
+            raise SignwireError("Record a sign first")
+        if self._training.locked():
+            raise BusyError("Another pack is being trained. Try again in a moment")
+        async with self._training:
+            report = await _run_train(
+                f"--base={base_folder.absolute()}",
+                f"--output={pack}",
+                *(f"--moving={sign.label}" for sign in signs if sign.moving),
+                str(self._takes_folder(session)),
+            )
+        await self._hub.configure(Configure(session=session, alphabet=pack.name))
+        return Taught(pack.name, report)
+
+    async def forget(self, session: str, label: str | None) -> None:
+        """One sign's takes, or else every take and the pack."""
+        if label is not None:
+            for path in await asyncio.to_thread(
+                lambda: self._collection(session).files(clean_label(label))
+            ):
+                path.unlink(missing_ok=True)
+            return
+        if not is_offered(self._store.preferences(session).alphabet or ""):
+            await self._hub.configure(Configure(session=session, alphabet=""))
+        for folder in (self._takes_folder(session), self._pack_folder(session)):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(folder)
+
+    def _save(
+        self, session: str, label: str, moving: bool, heard: list[Hands | Video], hand_count: int
+    ) -> Taken:
+        from signwire_gateway.takes import recorder_of
+
+        collection = self._collection(session)
+        if len(collection.files()) >= LIMITS.takes_per_session:
+            raise SignwireError(f"The limit is {LIMITS.takes_per_session} takes. Delete some first")
+        kept = collection.add(recorder_of(heard, label, moving, hand_count))
+        if not (kept.examples or kept.duplicates):
+            raise SignwireError("No hand was seen. Keep the whole hand in the picture")
+        return Taken(label, kept.examples, kept.duplicates)
+
+    def _collection(self, session: str) -> "Collection":
+        from signwire.collecting.collection import Collection  # It loads OpenCV.
+
+        return Collection(self._takes_folder(session))
+
+    def _takes_folder(self, session: str) -> Path:
+        return self._settings.data.absolute() / "takes" / f"{_TAUGHT}{session}"
+
+    def _pack_folder(self, session: str) -> Path:
+        return self._shelf.own_folder / f"{_TAUGHT}{session}"
+
+
+async def _run_train(*arguments: str) -> list[str]:
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        *("nice", sys.executable, "-P", "-m", "signwire_cli", "train", *arguments),
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=pipe,
+        stderr=pipe,
+    )
+    try:
+        said, complaints = await asyncio.wait_for(process.communicate(), _TRAINING_S)
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+    if process.returncode == USER_ERROR_STATUS:
+        raise SignwireError(complaints.decode().splitlines()[-1].removeprefix("signwire: "))
+    if process.returncode:
+        raise RuntimeError(f"signwire train failed: {complaints.decode()}")
+    return said.decode().splitlines()[:-1]  # The last is a command for a terminal.

@@ -1,0 +1,1 @@
+"""Records examples of signs for training, from the command line or the page."""
