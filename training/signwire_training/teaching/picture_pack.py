@@ -18,6 +18,7 @@ from signwire_training.teaching.lesson import Options, Progress, Rows
 from signwire_training.teaching.likeness import clashing_controls
 
 _MOST_FOR_A_CURVE = 300  # More held-out crops than this would slow each epoch for little gain.
+_MOST_FOR_TWO_CNNS = 800  # With more crops than this, to train twice takes over five minutes.
 
 
 def make_picture_pack(
@@ -84,7 +85,10 @@ def make_picture_pack(
         probabilities = PictureReader(folder, model)([crops[row] for row in tested])
         progress.measure(rows.labels[tested], shapes, probabilities)
     if (held & ~rows.test).any():
-        fit(~rows.test, "Training again, with what was held out", None)
+        if model == "cnn" and len(crops) > _MOST_FOR_TWO_CNNS:
+            progress.notes.append("It did not learn from what was held out.")
+        else:
+            fit(~rows.test, "Training again, with what was held out", None)
     return Manifest(
         VERSION,
         model=model,
