@@ -18,6 +18,8 @@ _MOVERS = [WRIST, INDEX_TIP, LITTLE_TIP]
 # A sign moves if a fingertip or the wrist ranges this far, and goes on for this long.
 _MOVING_PALMS, _MOVING_S = 1.0, 0.35
 _BRISK_PALMS_PER_S = 1.0  # A hand that is held drifts, but more slowly than this.
+# A hand that starts at once, goes about straight and then holds was only getting into place.
+_AT_ONCE_S, _STRAIGHT = 0.2, 1.6
 # A hand that starts or ends this far below the rest of its path is being raised or dropped.
 _RAISED_PALMS = 1.5
 _HELD_SHARE = 0.6  # The stillest frames of a take are the ones to learn from.
@@ -56,28 +58,39 @@ def spread(frames: Integers) -> Integers:
 
 def path_of(take: Take) -> Floats | None:
     """(moments, 21, 2) at `RATE_HZ`, from the start of the take's movement to its end."""
-    points = signing(take, 1)[:, 0, :, :2]
-    frames = np.flatnonzero(_seen(points))
-    if len(frames) < 4 or len(frames := frames[_on_show(points, frames)]) < 4:
-        return None
-    times = np.arange(frames[0] / take.fps, frames[-1] / take.fps, 1 / RATE_HZ)
-    path = resample(frames / take.fps, points[frames], times)[0]
-    brisk = np.flatnonzero(_speeds(path) > _BRISK_PALMS_PER_S)
+    path, brisk = _movement(take)
     if len(brisk) < 3:
         return None
     return path[max(0, brisk[0] - 1) : brisk[-1] + 2][: round(WINDOW_S * RATE_HZ)]
 
 
 def moving_labels(takes: Iterable[Take]) -> set[str]:
-    """The labels most of whose takes move."""
+    """The labels at least half of whose takes move."""
     votes = defaultdict(list)
     for take in takes:
-        path = path_of(take)
-        brisk_s = 0 if path is None else (_speeds(path) > _BRISK_PALMS_PER_S).sum() / RATE_HZ
-        votes[take.label].append(
-            path is not None and brisk_s > _MOVING_S and extent(path) > _MOVING_PALMS
-        )
-    return {label for label, moves in votes.items() if np.mean(moves) > 0.5}
+        votes[take.label].append(_moves(take))
+    return {label for label, moves in votes.items() if np.mean(moves) >= 0.5}
+
+
+def _moves(take: Take) -> bool:
+    path, brisk = _movement(take)
+    if len(brisk) <= _MOVING_S * RATE_HZ:
+        return False
+    moved = path[brisk[0] : brisk[-1] + 1]
+    early = brisk[0] < _AT_ONCE_S * RATE_HZ and 2 * brisk[-1] < len(path)
+    arriving = early and travel(moved)[-1] < _STRAIGHT * extent(moved)
+    return extent(moved) > _MOVING_PALMS and not arriving
+
+
+def _movement(take: Take) -> tuple[Floats, Integers]:
+    """The hand at `RATE_HZ` while it is on show, and the moments at which it moves briskly."""
+    points = signing(take, 1)[:, 0, :, :2]
+    frames = np.flatnonzero(_seen(points))
+    if len(frames) < 4 or len(frames := frames[_on_show(points, frames)]) < 4:
+        return points, frames[:0]
+    times = np.arange(frames[0] / take.fps, frames[-1] / take.fps, 1 / RATE_HZ)
+    path = resample(frames / take.fps, points[frames], times)[0]
+    return path, np.flatnonzero(_speeds(path) > _BRISK_PALMS_PER_S)
 
 
 def extent(path: Floats) -> float:
