@@ -26,7 +26,7 @@ from signwire_training.bank import STILL_LETTERS
 from signwire_training.pictures import train_pictures
 
 PICTURE_MODELS = {
-    **{f"cnn {size}": ("cnn", {"size": size}) for size in (50, 64, 80, 128)},
+    **{f"cnn {size}": ("cnn", {"size": size}) for size in (50, 80, 128)},
     "hog-svm": ("hog-svm", {}),
 }
 TRIESCH_FOUR = [STILL_LETTERS.index(letter) for letter in "abcv"]
