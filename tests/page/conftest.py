@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from signwire import downloads
 from tests.chain.conftest import Command
+from tests.conftest import path_from
 from tests.page.tabs import Tab, film, launch
 from tests.standins.bus import free_bus, until
 
@@ -66,6 +67,19 @@ def chromium():
 def browser(chromium, tmp_path_factory):
     """Its camera spells "dog" again and again."""
     return chromium(film("dog", tmp_path_factory.mktemp("camera") / "dog.y4m"))
+
+
+@pytest.fixture(scope="package")
+def violations():
+    axe = path_from("SIGNWIRE_TEST_AXE", "axe.min.js, from the npm package axe-core").read_text()
+
+    def check(tab):
+        if not tab.page.evaluate("'axe' in window"):
+            tab.page.evaluate(axe)
+        found = tab.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
+
+    return check
 
 
 @pytest.fixture

@@ -32,10 +32,20 @@ def launch(playwright, camera=None):
 def film(text, path):
     """The hand spells `text` after a second of empty picture, in which the page can connect."""
     frames = list(spell(text, fps=_CAMERA_FPS, letters_per_s=2))
+    return _write([frames[0]] * _CAMERA_FPS + frames, path)
+
+
+def film_held(letter, path):
+    """The hand holds `letter`, and never drops."""
+    frames = list(spell(letter, fps=_CAMERA_FPS, letters_per_s=0.5))
+    return _write([frames[len(frames) // 2]] * _CAMERA_FPS, path)
+
+
+def _write(frames, path):
     height, width = frames[0].shape[:2]
     with path.open("wb") as file:
         file.write(f"YUV4MPEG2 W{width} H{height} F{_CAMERA_FPS}:1 Ip A1:1 C420\n".encode())
-        for frame in [frames[0]] * _CAMERA_FPS + frames:
+        for frame in frames:
             file.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
     return path
 

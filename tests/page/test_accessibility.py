@@ -1,21 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.conftest import path_from
-
-
-@pytest.fixture(scope="module")
-def violations():
-    axe = path_from("SIGNWIRE_TEST_AXE", "axe.min.js, from the npm package axe-core").read_text()
-
-    def check(tab):
-        if not tab.page.evaluate("'axe' in window"):
-            tab.page.evaluate(axe)
-        found = tab.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
-
-    return check
-
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
 def test_axe_finds_nothing_on_the_page_or_in_its_dialogs(visit, violations, scheme, width):
@@ -27,7 +12,7 @@ def test_axe_finds_nothing_on_the_page_or_in_its_dialogs(visit, violations, sche
     tab.press("Edit the word")
     assert violations(tab) == []
     assert tab.page.evaluate("document.documentElement.scrollWidth") == width
-    for dialog in ("Answer", "How to spell", "Settings", "Erase"):
+    for dialog in ("Answer", "How to spell", "Teach it", "Settings", "Erase"):
         tab.press(dialog)
         assert violations(tab) == []
         tab.page.keyboard.press("Escape")

@@ -15,14 +15,24 @@ export class ApiError extends Error {
   }
 }
 
-export async function request(method, path, { token, body, timeoutMs = TIMEOUT_MS } = {}) {
+export async function request(
+  method,
+  path,
+  { token, body, timeoutMs = TIMEOUT_MS, keepalive } = {},
+) {
   const headers = {};
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
   const signal = AbortSignal.timeout(timeoutMs);
   let response;
   try {
-    response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) });
+    response = await fetch(path, {
+      method,
+      headers,
+      signal,
+      keepalive,
+      body: body && JSON.stringify(body),
+    });
   } catch {
     throw new ApiError(0, "Signwire did not answer. Check that it is running, then try again.");
   }
@@ -43,8 +53,8 @@ export class Session {
     this.path = `/api/sessions/${encodeURIComponent(name)}`;
   }
 
-  request(method, part, body) {
-    return request(method, this.path + part, { token: this.token, body });
+  request(method, part, body, options) {
+    return request(method, this.path + part, { token: this.token, body, ...options });
   }
 
   async get(part = "") {

@@ -8,6 +8,12 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+export function icon(name) {
+  const made = $("svg:has(use)").cloneNode(true);
+  setIcon(made, name);
+  return made;
+}
+
 export function setIcon(parent, name) {
   const use = parent.querySelector("use");
   const address = `#icon-${name}`;

@@ -4,13 +4,15 @@ import { accessToken, enter, ownSession } from "./access.js";
 import { Session } from "./api.js";
 import { keepAwake } from "./awake.js";
 import { Camera } from "./camera.js";
+import { Course } from "./course.js";
 import { showCurtain } from "./curtain.js";
 import { $, setIcon, setText } from "./dom.js";
-import { attempt } from "./feedback.js";
+import { attempt, complain } from "./feedback.js";
 import { FrameSender } from "./frames.js";
+import { unhush } from "./hush.js";
 import { Link } from "./link.js";
 import { recall, remember } from "./memory.js";
-import { setUpPartner } from "./partner.js";
+import { setUpPartner, showChart } from "./partner.js";
 import { showPicture } from "./picture.js";
 import { clearReading, read } from "./reading.js";
 import {
@@ -22,6 +24,7 @@ import {
   showVocabulary,
 } from "./settings.js";
 import { Talk } from "./talk.js";
+import { setUpTeaching, showTeaching } from "./teach.js";
 
 const TOPICS = "state,word,revision,erased,speech,sound,draft,prediction,cover,end,video";
 const STALE_PICTURE_MS = 3000; // A frozen picture must not pass for a live one.
@@ -45,8 +48,12 @@ const page = {
   get source() {
     return this.ownCamera ? camera.track?.getSettings().deviceId : OPENED_SOURCE;
   },
+  get hasPicture() {
+    return !curtain();
+  },
   chooseSource,
 };
+page.course = new Course(page, showChoices);
 let trouble = { name: "connecting" }; // Why there is no connection.
 let ending = null; // How a source that Signwire opened came to an end.
 let pictureTimer = null; // Runs while pictures are arriving.
@@ -68,6 +75,8 @@ function opened() {
   abandonTimer = null;
   frames.limit(limits.frames_per_s);
   talk.open(page.session);
+  page.course.refresh().catch((error) => complain(error.message));
+  if (!$("#teach").open) unhush(page).catch((error) => complain(error.message));
   if ($("#settings").open) showVocabulary(page.session);
   if (!page.ownCamera) camera.stop();
   else if (cameraWanted && camera.state === "off") startCamera();
@@ -89,7 +98,7 @@ function message(message) {
       (key) => message[key] !== page.state?.[key],
     );
     page.state = message;
-    if (news) showSettings(page);
+    if (news) showChoices();
     show();
   } else if (message.topic === "end" && !page.ownCamera && message.reason !== "silence") {
     ending = message.reason === "finished" ? "finished" : "sourceLost";
@@ -101,6 +110,12 @@ function message(message) {
     pictureArrived();
   }
   read(message);
+}
+
+function showChoices() {
+  showSettings(page);
+  showChart(page.course.reading);
+  showTeaching(page.course);
 }
 
 function pictureArrived() {
@@ -161,7 +176,7 @@ function show() {
   setText($("#pause span"), paused ? "Resume" : "Pause");
   $("#pause").classList.toggle("primary", paused);
   $("#pause").disabled = Boolean(trouble);
-  $("#open-settings").disabled = !page.state;
+  $("#open-settings").disabled = $("#open-teach").disabled = !page.state;
   $("#stop-camera").hidden = !camera.track;
 }
 
@@ -178,7 +193,7 @@ $("#stop-camera").onclick = () => {
   $("#curtain-action").focus();
 };
 $("#curtain-action").onclick = () => (trouble ? reconnect() : startCamera());
-for (const name of ["answer", "chart", "settings", "erase"]) {
+for (const name of ["answer", "chart", "teach", "settings", "erase"]) {
   $(`#open-${name}`).onclick = () => $(`#${name}`).showModal();
 }
 $("#open-settings").addEventListener("click", () => {
@@ -189,5 +204,6 @@ $("#open-settings").addEventListener("click", () => {
 
 setUpSettings(page);
 setUpPartner();
+setUpTeaching(page);
 show();
 link.connect();

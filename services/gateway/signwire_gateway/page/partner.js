@@ -2,8 +2,9 @@
 
 import { accessToken } from "./access.js";
 import { request } from "./api.js";
-import { $, element } from "./dom.js";
+import { $, element, setText } from "./dom.js";
 import { complain, onSubmit, report } from "./feedback.js";
+import { titleOf } from "./labels.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const SPELLING_TIMEOUT_MS = 180_000; // A long, slow reply is minutes of video.
@@ -21,6 +22,14 @@ export function setUpPartner() {
   );
 }
 
+export function showChart(alphabet) {
+  $("#other-alphabet").hidden = alphabet.name === "asl";
+  setText(
+    $("#other-alphabet"),
+    `Signwire is reading ${titleOf(alphabet)}, and this chart is for ASL letters only. The open palm and the thumb may not work, but lowering your hand always ends a word.`,
+  );
+}
+
 function cardOf(letter) {
   const name = letter.toUpperCase();
   const picture = element("img", { alt: `The handshape for ${name}` });
@@ -31,10 +40,13 @@ function cardOf(letter) {
 /** One at a time, so that drawing them does not hold up the camera. */
 async function loadChart() {
   for (const picture of document.querySelectorAll("#handshapes img:not([src])")) {
-    const path = `/api/handshapes/${picture.dataset.letter}.png`;
-    const response = await request("GET", path, { token: accessToken() });
-    picture.src = URL.createObjectURL(await response.blob());
+    picture.src = await handshapeAddress(picture.dataset.letter);
   }
+}
+
+export async function handshapeAddress(letter) {
+  const response = await request("GET", `/api/handshapes/${letter}.png`, { token: accessToken() });
+  return URL.createObjectURL(await response.blob());
 }
 
 async function spell({ text, pace, left }) {

@@ -1,14 +1,19 @@
 // The current letter, the word so far, and a hint on what the camera sees.
 
 import { $, setText } from "./dom.js";
+import { isWord, nameOf } from "./labels.js";
 
 const SETTLE_MS = 700; // A hand drops out of view after every word, and needs no hint for that.
 const SMALL_PALM = 0.06; // Of the picture's long side: under 40 px, where fingers start to blur.
 const [WRIST, MIDDLE_KNUCKLE] = [0, 9];
-const GESTURES = { palm: "Open palm: end the word", thumb_down: "Thumb down: delete a letter" };
+const GESTURES = new Map([
+  ["palm", "Open palm: end the word"],
+  ["thumb_down", "Thumb down: delete a letter"],
+]);
 
 const hint = $("#hint");
 const now = { paused: false, covered: false, obscured: false, label: null, framing: "" };
+let recording = false;
 let candidate = { framing: "", sinceMs: 0 };
 
 export function read(message) {
@@ -43,10 +48,17 @@ export function clearReading() {
   showHint();
 }
 
+/** While a sign is recorded, the hint is on framing and not on reading. */
+export function showRecording(on) {
+  recording = on;
+  showHint();
+}
+
 function showLetter({ label, confidence }) {
   const isLetter =
-    label !== null && !["rest", "between", "repeat"].includes(label) && !GESTURES[label];
-  setText($("#letter"), isLetter ? label.toUpperCase() : "");
+    label !== null && !["rest", "between", "repeat"].includes(label) && !GESTURES.has(label);
+  setText($("#letter"), isLetter ? nameOf(label) : "");
+  $("#letter").classList.toggle("word", isLetter && isWord(label));
   setText($("#percent"), isLetter ? `${Math.round(100 * confidence)}%` : "");
   $("#confidence").value = isLetter ? confidence : 0;
 }
@@ -74,8 +86,9 @@ function showHint() {
 }
 
 function hintText() {
-  if (now.paused) return "Paused: nothing you spell is read";
+  if (now.paused && !recording) return "Paused: nothing you spell is read";
   if (now.obscured) return "The picture is hidden until hands can be checked";
   if (now.covered) return "A gesture is being hidden";
-  return GESTURES[now.label] ?? now.framing;
+  if (recording) return now.framing;
+  return GESTURES.get(now.label) ?? now.framing;
 }

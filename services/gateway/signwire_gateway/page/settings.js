@@ -3,11 +3,12 @@
 import { namedCameras } from "./camera.js";
 import { $ } from "./dom.js";
 import { onSubmit, report } from "./feedback.js";
+import { titleOf } from "./labels.js";
 
 export const OPENED_SOURCE = "opened";
 export const ANY_CAMERA = "any";
 
-/** `page` gives the present `about`, `session`, `state` and `source`, and `chooseSource(source)`. */
+/** `page` gives the present `about`, `course`, `session`, `state` and `source`, and `chooseSource(source)`. */
 export function setUpSettings(page) {
   const configure = (change) =>
     report($("#choices"), async () => {
@@ -35,8 +36,9 @@ export function setUpSettings(page) {
   }
 }
 
-export function showSettings({ about, session, state }) {
-  const alphabets = about.alphabets.map(({ name }) => new Option(name.toUpperCase(), name));
+export function showSettings({ about, course, session, state }) {
+  const alphabets = about.alphabets.map((alphabet) => new Option(titleOf(alphabet), alphabet.name));
+  if (course.taught) alphabets.push(new Option(`Your own ${titleOf(course.base)}`, course.taught));
   $("#alphabet").replaceChildren(...alphabets);
   $("#alphabet").value = state.alphabet ?? about.alphabet;
   $("#confirm").checked = state.confirm;
