@@ -21,8 +21,7 @@ export function setUpTeaching(page) {
     work(form, () => record(page));
   };
   $("#stop-lesson").onclick = () => stopper?.abort();
-  $("#train").onclick = () =>
-    work($("#recorded"), () => teach(course), "Learning your signs…");
+  $("#train").onclick = () => work($("#recorded"), () => teach(course), "Learning your signs…");
   $("#takes").onclick = ({ target }) => {
     const button = target.closest("button");
     if (button) work($("#recorded"), () => forget(course, button.value));
