@@ -9,12 +9,14 @@ python3 tasks.py install [EXTRAS]   the set-up alone, such as `install train`
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+AXE = "axe-core@4.14.1"  # Checks the page for accessibility.
 
 
 def install(*extras: str, name: str = ".venv") -> Path:
@@ -38,7 +40,12 @@ def test(*options: str) -> None:
     if sys.platform == "linux":
         python = install("mediapipe", name=".venv-mediapipe") / "python"
         os.environ.setdefault("SIGNWIRE_TEST_MEDIAPIPE", str(python))
-    run(install("test") / "pytest", *(options or [ROOT / "tests"]))
+    programs = install("test")
+    if shutil.which("npm"):
+        axe = ROOT / ".venv/axe"
+        run("npm", "install", "--silent", "--no-audit", "--no-save", "--prefix", axe, AXE)
+        os.environ.setdefault("SIGNWIRE_TEST_AXE", str(axe / "node_modules/axe-core/axe.min.js"))
+    run(programs / "pytest", *(options or [ROOT / "tests"]))
 
 
 def lint() -> None:

@@ -66,8 +66,8 @@ def main(dev: Path) -> None:
         for seconds, image in frames:
             found = [hand.landmarks for hand in tracker.track(image, seconds)]
             lookahead.observe(seconds, follower.follow(seconds, found))
-            times.append(seconds)
-        return (bool(lookahead.covering(seconds)) for seconds in times)
+            times.append((seconds, image.shape[1::-1]))
+        return (bool(lookahead.covering(*each, lambda: None)) for each in times)
 
     def flash(seed: int, crop: Image, length: int, eager: bool) -> bool:
         """Whether every frame is covered in which the crop shows, while a person talks."""

@@ -15,7 +15,7 @@ import torch
 
 from signwire.arrays import Floats, Image
 from signwire.hands.tracking import Tracker, open_tracker
-from signwire.packs.cropping import crop_of, signing_hands
+from signwire.packs.cropping import signing_hands, still_crop
 from signwire.packs.pack import load_pack
 from signwire.packs.pictures.crops import Grey
 from signwire.packs.pictures.reading import PictureReader
@@ -44,7 +44,7 @@ class Picture:
     hands: list[Floats]
 
     def crop(self) -> Grey:
-        return crop_of(self.image, self.hands, 1, whole=not self.hands)
+        return still_crop(self.image, self.hands, 1, whole=not self.hands)
 
 
 Read = Callable[[Picture], Floats]

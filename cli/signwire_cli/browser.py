@@ -4,6 +4,7 @@ import html
 import os
 import subprocess
 import sys
+import threading
 
 from signwire.settings import Settings
 
@@ -19,11 +20,12 @@ def open_page(address: str, settings: Settings) -> bool:
         door.write_text(f'<meta http-equiv="refresh" content="0; url={target}">', "utf-8")
         address = door.absolute().as_uri()
     # In a process of its own, since some browsers block, and some print to standard output.
-    subprocess.Popen(
+    opener = subprocess.Popen(
         [sys.executable, "-P", "-m", "webbrowser", "-t", address],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+    threading.Thread(target=opener.wait, daemon=True).start()
     return True

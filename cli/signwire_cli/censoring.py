@@ -16,34 +16,38 @@ from signwire.hands.tracking.fast import FastTracker
 from signwire.hands.tracking.loading import load_networks
 from signwire.messages import MAX_HANDS
 from signwire.settings import Settings
-from signwire.video.pictures import is_picture, read_picture, rewrite_picture
+from signwire.video.encoding import ENCODINGS
+from signwire.video.files import check_file
+from signwire.video.pictures import PICTURE_FORMATS, is_picture, read_picture, rewrite_picture
 from signwire.video.reading import check_video, read_video
 from signwire.video.rewriting import rewrite_video
 from signwire.video.targets import check_target, copy_name
 from signwire_censor.lookahead import Lookahead
 from signwire_censor.painting import painted
 from signwire_censor.stills import StillSearch
-from signwire_censor.tracks import LEAD_S
+from signwire_censor.tracks import EDGE_LEAD_S
 from signwire_landmarks.following import Follower
 
 # Beyond the longest lead, by the time that it takes to be sure.
-_LOOKAHEAD_S = LEAD_S + 0.2
+_LOOKAHEAD_S = EDGE_LEAD_S + 0.2
 
 
 class Targets:
     """Gives each source a file to be copied to, which is no source and no other's copy."""
 
-    def __init__(self, sources: Sequence[Path], output: Path) -> None:
-        self._output = output
-        self._in_folder = len(sources) > 1 or output.is_dir() or not output.suffix
-        self._sources = {_identity(path) for path in sources} - {None}
+    def __init__(self, sources: Sequence[Path], output: str) -> None:
+        self._output = path = Path(output)
+        named_as_file = path.suffix.lower() in (*PICTURE_FORMATS, *ENCODINGS)
+        if len(sources) > 1 and named_as_file and not (path.is_dir() or output.endswith("/")):
+            raise SignwireError(f"With several inputs, -o must be a folder, and not {output}")
+        self._in_folder = (
+            len(sources) > 1 or path.is_dir() or output.endswith("/") or not path.suffix
+        )
+        self._sources = {_identity(source) for source in sources} - {None}
         self._taken: set[str] = set()
-        try:
-            (output if self._in_folder else output.parent).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SignwireError(f"Cannot make a folder for {output}: {error.strerror}") from error
 
     def of(self, source: Path) -> Path:
+        check_file(source)
         target = self._output
         if self._in_folder:
             first = self._output / copy_name(source)
@@ -52,6 +56,10 @@ class Targets:
             self._taken.add(target.name.casefold())
         if _identity(target) in self._sources:
             raise SignwireError(f"Cannot write {target}: it is an input. Choose another -o")
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise SignwireError(f"Cannot make {target.parent}: {error.strerror}") from error
         return target
 
 
@@ -93,7 +101,7 @@ class FileCensor:
             nonlocal tracked_s, covered
             while tracked_s < time + _LOOKAHEAD_S:
                 tracked_s = next(scout, math.inf)
-            covering = lookahead.covering(time)
+            covering = lookahead.covering(time, (image.shape[1], image.shape[0]), lambda: image)
             covered += bool(covering)
             progress.update(time - progress.n)
             return painted(image, covering, self._style)

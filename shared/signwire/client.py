@@ -1,6 +1,7 @@
 """Follows a session from your own program. It loads no OpenCV, NumPy or inference runtime."""
 
 import logging
+import re
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -47,10 +48,10 @@ class Client:
         tls: SSLContext | None = None,
     ) -> None:
         """With no `session` it follows the one that is live, and waits until one is."""
-        self._url, self.session, self._tls = urlsplit(address), session, tls
-        if self._url.scheme not in ("http", "https") or not self._url.netloc:
+        if not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?", address):
             raise SignwireError(f"The address {address!r} is not like http://127.0.0.1:7473")
-        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._url, self.session, self._tls = urlsplit(address), session, tls
+        self._headers = {"Authorization": f"Bearer {quote(token.strip())}"} if token else {}
 
     def words(self, after: str | None = None) -> Generator[Word, None, None]:
         """Each word once and in order: from now, `after` the word with that id, or all for ""."""

@@ -1,12 +1,15 @@
+import json
 import re
 import shutil
 import subprocess
 import sys
 import wave
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
+from tests.standins.bus import until
 from tests.standins.pulse import pulse_server, recording
 
 QUIETLY = ("--headless", "--json", "--audio-out", "sound")
@@ -87,3 +90,14 @@ def test_the_voice_reaches_a_call_through_a_sink_that_is_not_the_default(signwir
     assert (run.finish(), run.out) == (0, ["dog"])
     in_call, in_room = map(sum, zip(*heard, strict=True))
     assert (in_call > 10, in_room) == (True, 0)
+
+
+def test_run_waits_for_a_browser_s_camera_and_opens_the_page(signwire, tmp_path):
+    """A script stands in for the browser."""
+    (tmp_path / "browser").write_text('#!/bin/sh\necho "$1" > opening && mv opening opened\n')
+    (tmp_path / "browser").chmod(0o700)
+    run = signwire("run", BROWSER="./browser", WAYLAND_DISPLAY="none")
+    until((tmp_path / "opened").exists)
+    with urlopen((tmp_path / "opened").read_text().strip() + "api/about") as answer:
+        assert json.load(answer)["camera"] is None
+    assert "capture" not in run.services()

@@ -17,9 +17,11 @@ def censor(tmp_path, monkeypatch):
     return lambda *arguments: CliRunner().invoke(signwire, ["censor", *map(str, arguments)])
 
 
-@pytest.mark.parametrize("scene", gestures.SCENES, ids=lambda scene: scene.__name__)
+@pytest.mark.parametrize(
+    "scene", [*gestures.SCENES, gestures.creeping_in], ids=lambda scene: scene.__name__
+)
 def test_a_video_s_copy_has_every_frame_and_none_shows_the_gesture(censor, tmp_path, scene):
-    shots = gestures.film(scene, 15, 7)
+    shots = gestures.film(scene, 15, 7, seconds=2 if scene is gestures.creeping_in else 1.1)
     write_video(tmp_path / "in.mp4", [shot.image for shot in shots], 15)
     assert "covered" in censor("in.mp4", "-o", "out.mp4").output
     for shot, (time, image) in zip(shots, read_video(tmp_path / "out.mp4"), strict=True):

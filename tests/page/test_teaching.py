@@ -55,7 +55,7 @@ def test_a_recorded_word_is_taught_read_kept_and_deleted(signer, chain):
     signer.press("Delete all")
     signer.press("Delete them")
     expect(page.locator("#takes li")).to_have_count(0)
-    assert read("/takes") == {"signs": [], "alphabet": None}
+    assert read("/takes") == {"signs": [], "base": None, "alphabet": None}
     assert read()["alphabet"] == "asl-digits"
 
 

@@ -6,6 +6,7 @@ import ssl
 import struct
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,11 +37,13 @@ class Site:
     def tls(self):
         return self.authority and ssl.create_default_context(cafile=self.authority)
 
-    def ask(self, method, path, token=None, headers=(), **options):
+    def ask(self, method, path, token=None, headers=(), timeout=20, **options):
         headers = dict(headers) | ({"Authorization": f"Bearer {token}"} if token else {})
         with requests.Session() as link:
             link.trust_env, link.verify = False, str(self.authority)
-            return link.request(method, self.address + path, headers=headers, timeout=20, **options)
+            return link.request(
+                method, self.address + path, headers=headers, timeout=timeout, **options
+            )
 
     def guest(self):
         return Guest(self, **self.ask("POST", "/api/sessions", TOKEN).json())
@@ -75,7 +78,8 @@ class Guest:
 
 def hear(socket, topic, where=lambda message: True):
     """The next such message."""
-    for _ in range(2000):
+    deadline = time.monotonic() + 30
+    while time.monotonic() < deadline:
         message = json.loads(socket.recv(20))
         if message["topic"] == topic and where(message):
             return message
@@ -88,14 +92,14 @@ def send_landmarks(socket, word):
 
 def send_moments(socket, timed):
     """All at once, and so few that the gateway takes them for a link that has caught up."""
-    for time, hands in timed:
+    for seconds, hands in timed:
         points = [hand[:, :2].tolist() for hand in hands]
-        socket.send(json.dumps({"topic": "landmarks", "time": time, "hands": points}))
+        socket.send(json.dumps({"topic": "landmarks", "time": seconds, "hands": points}))
     socket.send(json.dumps({"topic": "end"}))
 
 
-def frame_message(time, image, *options):
-    return struct.pack("<d", time) + cv2.imencode(".jpg", image, options)[1].tobytes()
+def frame_message(seconds, image, *options):
+    return struct.pack("<d", seconds) + cv2.imencode(".jpg", image, options)[1].tobytes()
 
 
 @contextmanager

@@ -60,10 +60,10 @@ def _drawn(hands):
     return image
 
 
-def film(scene, fps, start):
+def film(scene, fps, start, seconds=1.1):
     """The scene's gesture begins on frame `start`. A corner flickers, as a real room would."""
     shots = []
-    for index in range(start + round(1.1 * fps)):
+    for index in range(start + round(seconds * fps)):
         gesture, harmless = scene((index - start) / fps, fps)
         hands = [*harmless, *([] if gesture is None else [gesture])]
         image = _drawn(tuple(hand.round().tobytes() for hand in hands)).copy()
@@ -105,6 +105,19 @@ def rising(since, fps):
     """It comes up from below, finger first, and goes down again."""
     down = max(abs(since - 0.45) - 0.1, 0) * 560
     return placed(rude(), 240, 150 + down) if 0 <= since < 0.9 else None, []
+
+
+def turning(since, fps):
+    return placed(rude(twist=min(25 * since, 45)), 240, 140) if since >= 0 else None, []
+
+
+def sinking(since, fps):
+    """It is lowered until only the finger shows, and stays there."""
+    return placed(rude(), 240, min(150 + 120 * since, HEIGHT + 5)) if since >= 0 else None, []
+
+
+def creeping_in(since, fps):
+    return placed(rude(), 240, max(HEIGHT + 45 - 80 * since, 150)) if since >= 0 else None, []
 
 
 def second_hand(since, fps):

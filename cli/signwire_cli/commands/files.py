@@ -66,7 +66,7 @@ def transcribe(settings: Settings, files: list[Path], as_json: bool, form: str |
 def classify(settings: Settings, files: list[Path], as_json: bool) -> None:
     """Name the handshape in each picture."""
     from signwire.hands.tracking import open_tracker
-    from signwire.packs.cropping import crop_of
+    from signwire.packs.cropping import still_crop
     from signwire.packs.pack import load_pack
     from signwire.video.pictures import read_picture
     from signwire_classifier.reader import open_reader
@@ -77,7 +77,7 @@ def classify(settings: Settings, files: list[Path], as_json: bool) -> None:
     def read(path: Path) -> None:
         image = read_picture(path)
         hands = [hand.landmarks for hand in tracker.find(image)]
-        crop = crop_of(image, hands, manifest.hands, manifest.whole_pictures)
+        crop = still_crop(image, hands, manifest.hands, manifest.whole_pictures)
         label, confidence = reader.name(hands, crop)
         name = click.format_filename(path)
         if as_json:
@@ -90,9 +90,11 @@ def classify(settings: Settings, files: list[Path], as_json: bool) -> None:
 
 @click.command()
 @_files
-@click.option("-o", "--output", required=True, type=_PATH, help="A file, or a folder for several.")
+@click.option(
+    "-o", "--output", required=True, metavar="PATH", help="A file, or a folder for several."
+)
 @with_settings("cover", "models")
-def censor(settings: Settings, files: list[Path], output: Path) -> None:
+def censor(settings: Settings, files: list[Path], output: str) -> None:
     """Copy videos or pictures with any raised middle finger covered."""
     from signwire_cli.censoring import FileCensor, Targets
 

@@ -19,9 +19,8 @@ from signwire_assembler.stream import WordStream
 # A stream that sends nothing for this long is over. It outlasts the restart of a service.
 SILENCE_S = 3.0
 _EXPIRE_EVERY_S = 60.0
-# While predictions come in another alphabet than the session's, its state is repeated this often.
-_REMIND_S = 0.5
-
+# An open session's state is repeated, for a landmarks service or gateway that has just restarted.
+_REMIND_S = 1.0
 _CHOICES = Preferences.__struct_fields__
 
 _log = logging.getLogger(__name__)
@@ -83,6 +82,9 @@ class Assembler(Service):
             if now - session.heard > SILENCE_S:
                 yield from self._close(session, None)
                 del self._sessions[name]
+            elif not session.closed and now - session.reminded >= _REMIND_S:
+                session.reminded = now
+                yield self._state(name, session.preferences)
 
     def close(self) -> None:
         self._outbox.flush(math.inf)
@@ -117,9 +119,6 @@ class Assembler(Service):
             session.header = prediction.header()
             if prediction.alphabet != session.preferences.alphabet:
                 self.drops["other alphabet"] += 1
-                if now - session.reminded >= _REMIND_S:
-                    session.reminded = now
-                    yield self._state(prediction.session, session.preferences)
             elif not session.preferences.paused:
                 yield from self._kept(session, session.words.read(prediction))
         if end and (overdue or session.ordering.last == end.seq):

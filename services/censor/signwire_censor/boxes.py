@@ -8,6 +8,9 @@ import numpy as np
 from signwire.arrays import Floats
 from signwire.hands.geometry import MIDDLE_KNUCKLE, WRIST, palm_length
 
+Size = tuple[int, int]
+"""A picture's width and height."""
+
 # Landmarks run down the middle of each finger, and this much more takes in the flesh.
 _FLESH_PALMS = 0.22
 

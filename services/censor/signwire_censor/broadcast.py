@@ -1,7 +1,7 @@
 """Sends the capture's censored video to `--video-out`, with captions if they are wanted."""
 
 from signwire.arrays import Image
-from signwire.messages import Word
+from signwire.messages import Revision, Word
 from signwire_censor.captions import draw_captions
 from signwire_censor.outlets import Outlet
 
@@ -20,6 +20,8 @@ class Broadcast:
         """Captions show what is spoken, so a word that is unsure or held is not among them."""
         if word.deleted or word.unsure or word.held:
             self._words.pop(word.id, None)
+        elif isinstance(word, Revision) and not word.speak:
+            self._words |= {word.id: word.text} if word.id in self._words else {}
         elif self._captions:
             self._words = dict([*(self._words | {word.id: word.text}).items()][-_CAPTION_WORDS:])
             self._last_word_at = now

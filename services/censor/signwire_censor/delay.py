@@ -4,8 +4,10 @@ import math
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from signwire.messages import Frame, Hand, Hands
+from signwire.video.frames import image_of
 from signwire_censor.boxes import Covering
 from signwire_censor.lookahead import Lookahead
 
@@ -71,7 +73,10 @@ class DelayLine:
             if not self._lookahead:
                 yield self._passed(frame, Covering(), hands or [])
             elif decided and hands is not None:
-                yield self._passed(frame, self._lookahead.covering(frame.time), hands)
+                covering = self._lookahead.covering(
+                    frame.time, (frame.width, frame.height), partial(image_of, frame)
+                )
+                yield self._passed(frame, covering, hands)
             elif decided and frame.time - self._shown_s <= _LONGEST_SKIP_S:
                 self._drops["skipped"] += 1
             else:

@@ -10,18 +10,20 @@ from signwire.arrays import Floats
 from signwire.hands.geometry import palm_centre, palm_length
 from signwire.hands.middle_finger import RUDE
 from signwire.hands.tracking.motion import SEARCH_GAP_S
-from signwire_censor.boxes import grown, hull, reach_box
+from signwire_censor.boxes import Size, grown, hull, reach_box
 
-LEAD_S = 0.4
-"""How long before a rude hand is found it may already show, as it comes into the picture."""
-HOLD_S = 0.8
-"""How long a cover outlasts the tracking of its hand."""
+# How long before a rude hand is found it may already show, and how long after it is lost.
+_LEAD_S, HOLD_S = 0.4, 0.8
+EDGE_LEAD_S = 2.0
+"""At the picture's edge, the finger can show long before the palm comes in."""
+_EDGE_PALMS = 0.3
 # A hand that is tracked throughout is covered while it forms the gesture, and while it undoes it.
 _FORMING_S, _UNDOING_S = 0.2, 0.3
 # Fluent spelling passes through the gesture for a frame, as R turns to O. So a hand must
 # make it this long. A frame in which the detector is not sure counts for less.
 _EVIDENCE_S = 0.057
 _SURE, _UNSURE_SHARE = 0.9, 0.6
+_SHORTEST_FRAME_S = 0.02  # So that three frames are enough at any rate.
 _STILL_RUDE = 0.15  # What keeps a cover on.
 _MARGIN_PALMS = 0.25
 _BLUR_S = 0.04  # A moving hand is smeared over one exposure.
@@ -34,6 +36,12 @@ _SPEED_UP = 1.5
 class _Sight:
     time: float
     landmarks: Floats
+    rudeness: float
+
+    def bears_on(self, time: float, size: Size) -> bool:
+        box = grown(reach_box(self.landmarks), _EDGE_PALMS * float(palm_length(self.landmarks)))
+        at_edge = (box[:2] < 0).any() or (box[2:] > size).any()
+        return -(EDGE_LEAD_S if at_edge else _LEAD_S) <= time - self.time <= HOLD_S
 
 
 @dataclass
@@ -55,8 +63,8 @@ class Track:
 
     def see(self, time: float, landmarks: Floats, rudeness: float, frame_s: float) -> None:
         covered = bool(self._sights and self._is_covered(self._sights[-1].time))
-        self._in_view = True
-        self._sights.append(_Sight(time, landmarks))
+        frame_s, self._in_view = max(frame_s, _SHORTEST_FRAME_S), True
+        self._sights.append(_Sight(time, landmarks, rudeness))
         if covered and rudeness >= _STILL_RUDE:
             self._spans[-1].end = time
         elif rudeness >= RUDE:
@@ -85,13 +93,17 @@ class Track:
         found = index < len(self._sights) and self._sights[index].time == time
         return self._sights[index].landmarks if found else None
 
+    def is_rude_at(self, time: float) -> bool:
+        seen = self.seen_at(time) is not None
+        return seen and self._sights[self._index(time)].rudeness >= RUDE and self._is_covered(time)
+
     @property
     def is_known(self) -> bool:
         """Whether it has been followed for long enough to be trusted as harmless."""
         return len(self._sights) > 2
 
-    def cover(self, time: float) -> tuple[Floats, Floats] | None:
-        """The margin and the core of its cover at that time, if it needs one."""
+    def cover(self, time: float, size: Size) -> tuple[Floats, Floats | None] | None:
+        """The margin of its cover at that time, if it needs one, and the core if it is fresh."""
         if not (self._spans or self._suspect):
             return None
         index = self._index(time)
@@ -102,13 +114,13 @@ class Track:
             covered = self._is_covered(time) or suspected_s <= time
         else:
             around = range(max(0, index - 1), min(index + 1, len(self._sights)))
-            near = [i for i in around if -LEAD_S <= time - self._sights[i].time <= HOLD_S]
+            near = [i for i in around if self._sights[i].bears_on(time, size)]
             covered = any(self._is_covered(self._sights[i].time) for i in near)
             covered |= suspected_s - SEARCH_GAP_S <= time
         if not (covered and near):
             return None
-        nearest = min(near, key=lambda i: abs(self._sights[i].time - time))
-        core = reach_box(self._sights[nearest].landmarks)
+        nearest = min((self._sights[i] for i in near), key=lambda sight: abs(sight.time - time))
+        core = reach_box(nearest.landmarks) if abs(nearest.time - time) <= _UNDOING_S else None
         return hull(self._whereabouts(i, time) for i in near), core
 
     def _whereabouts(self, index: int, time: float) -> Floats:
@@ -121,7 +133,9 @@ class Track:
         unseen_s = time - sight.time
         stray = _DART_PALMS_PER_S if first is last else _STRAY_PALMS_PER_S
         margin = palm * (_MARGIN_PALMS + stray * min(abs(unseen_s), _LONGEST_STRAY_S))
-        swept = hull([box, box + np.tile(velocity, 2) * unseen_s * _SPEED_UP])
+        swept = hull(
+            [box, box + np.tile(velocity, 2) * np.clip(unseen_s, -_LEAD_S, HOLD_S) * _SPEED_UP]
+        )
         return grown(swept, margin + float(np.hypot(*velocity)) * _BLUR_S)
 
     def _convict(self) -> None:

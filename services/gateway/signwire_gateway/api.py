@@ -130,7 +130,10 @@ async def read_vocabulary(context: Given, session: Session) -> Terms:
 async def write_vocabulary(context: Given, session: Session, data: Terms) -> Terms:
     """Replaces the session's own names and terms."""
     parse_vocabulary(data.text, "The vocabulary")
-    await context.hub.configure(Configure(session=session, vocabulary=data.text))
+    await context.hub.configure(
+        Configure(session=session, vocabulary=data.text),
+        done=lambda: context.store.preferences(session).vocabulary == data.text,
+    )
     return data
 
 

@@ -71,6 +71,8 @@ def _refusal(_: Request[Any, Any, Any], error: Exception) -> Response[dict[str, 
             status, detail = _STATUSES.get(type(error), 400), str(error)
         case ValidationException(extra=list(faults)):
             status, detail = 400, ". ".join(f"{x.get('key')}: {x['message']}" for x in faults)
+        case RecursionError():
+            status, detail = 400, "The JSON is nested too deeply"
         case HTTPException(status_code=413):
             status, detail = 413, f"The request is over the limit of {BODY_BYTES} bytes"
         case HTTPException():

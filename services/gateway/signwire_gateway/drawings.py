@@ -13,14 +13,14 @@ _MOST_WAITING = 3
 
 
 class Drawings:
-    """It draws one at a time, away from the thread that serves. OpenCV loads on first use."""
+    """It draws away from the thread that serves. OpenCV loads on first use."""
 
     def __init__(self) -> None:
-        self._artist = ThreadPoolExecutor(1, "drawing")
+        self._letters, self._videos = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._videos_waiting = 0
 
     async def letter(self, letter: str) -> bytes:
-        return await asyncio.wrap_future(self._artist.submit(_letter_png, letter))
+        return await asyncio.wrap_future(self._letters.submit(_letter_png, letter))
 
     async def spelling(self, text: str, pace: float, left_handed: bool) -> bytes:
         check_length(text, LIMITS.spelling_characters)
@@ -28,7 +28,7 @@ class Drawings:
             raise BusyError("The hand is busy spelling other texts. Try again in a moment")
         self._videos_waiting += 1
         try:
-            return await asyncio.wrap_future(self._artist.submit(_mp4, text, pace, left_handed))
+            return await asyncio.wrap_future(self._videos.submit(_mp4, text, pace, left_handed))
         finally:
             self._videos_waiting -= 1
 

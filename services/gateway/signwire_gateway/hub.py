@@ -17,6 +17,7 @@ from signwire_gateway.mailbox import Mailbox
 # These come with every frame, so the bus is asked only for those that a client wants.
 _ON_DEMAND = (Hands, Prediction)
 _WATCH_EVERY_S = 1.0
+_LIVE_S = 3.0  # The assembler says so every second.
 _ANSWER_S, _ASK_EVERY_S = 3.0, 0.5
 
 
@@ -39,16 +40,19 @@ class Hub:
         self, send: Callable[[Output], None], max_sessions: int, drops: Counter[str]
     ) -> None:
         self.send, self._max_sessions, self._drops = send, max_sessions, drops
-        self.live: set[str] = set()
+        self.live: dict[str, float] = {}  # When each was last said to have a stream.
         self._rooms: dict[str, _Room] = {}
-        self._allowance = lru_cache(4 * max_sessions)(lambda _: Allowance(LIMITS.changes_per_s))
+        self._changes = lru_cache(4 * max_sessions)(lambda _: Allowance(LIMITS.changes_per_s))
+        self._speech = lru_cache(4 * max_sessions)(
+            lambda _: Allowance(LIMITS.spoken_characters_per_s, 2 * LIMITS.line_characters)
+        )
 
     def deliver(self, message: Message) -> None:
         match message:
             case State(live=True):
-                self.live.add(message.session)
+                self.live[message.session] = time.monotonic()
             case End(stage="assembler"):
-                self.live.discard(message.session)
+                self.live.pop(message.session, None)
         if room := self._rooms.get(message.session):
             wanting = [box for box in room.mailboxes if type(message) in box.kinds]
             if isinstance(message, Sound):  # However many pages are open, a word sounds once.
@@ -66,6 +70,11 @@ class Hub:
     @contextmanager
     def listen(self, session: str, kinds: Collection[type[Message]]) -> Iterator[Mailbox]:
         self.check_room(session)
+        with self._join(session, kinds) as mailbox:
+            yield mailbox
+
+    @contextmanager
+    def _join(self, session: str, kinds: Collection[type[Message]]) -> Iterator[Mailbox]:
         room, mailbox = self._rooms.setdefault(session, _Room()), Mailbox(kinds, self._drops)
         room.mailboxes.append(mailbox)
         self._ask_for(session, kinds, wanted=True)
@@ -84,17 +93,24 @@ class Hub:
         room.camera = mailbox
 
     def count_change(self, session: str) -> None:
-        self._allowance(session).spend(time.monotonic(), "changes")
+        self._changes(session).spend(time.monotonic(), "changes")
 
-    async def configure(self, asked: Configure) -> State:
-        """Returns once the assembler has answered, so a pause is in force by then."""
+    def count_speech(self, session: str, text: str) -> None:
+        """All sessions share one voice, which one of them must not keep to itself."""
+        self._speech(session).spend(time.monotonic(), "characters to speak", len(text))
+
+    async def configure(self, asked: Configure, done: Callable[[], bool] = lambda: True) -> State:
+        """Returns once the assembler has answered, so a pause is in force by then.
+
+        `done` checks whatever the answer does not show.
+        """
         self.count_change(asked.session)
-        with self.listen(asked.session, [State]) as mailbox:
+        with self._join(asked.session, [State]) as mailbox:
             for _ in range(round(_ANSWER_S / _ASK_EVERY_S)):
                 self.send(asked)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_ASK_EVERY_S):
-                        while not _answers(state := await mailbox.take(), asked):
+                        while not (_answers(state := await mailbox.take(), asked) and done()):
                             pass
                         assert isinstance(state, State)
                         return state
@@ -103,6 +119,7 @@ class Hub:
     async def keep_watching(self) -> None:
         while True:
             await asyncio.sleep(_WATCH_EVERY_S)
+            self.live = {s: at for s, at in self.live.items() if time.monotonic() - at < _LIVE_S}
             for session, room in self._rooms.items():
                 if any(Video in mailbox.kinds for mailbox in room.mailboxes):
                     self.send(Watch(session=session))

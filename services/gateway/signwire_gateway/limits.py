@@ -13,6 +13,7 @@ class Limits(Struct, frozen=True):
     frame_side_px: int = 1920
     frames_per_s: int = 90
     line_characters: int = 200
+    spoken_characters_per_s: int = 20  # A little faster than the voice.
     spelling_characters: int = 60
     vocabulary_characters: int = MAX_VOCABULARY_CHARACTERS
     changes_per_s: int = 10  # Of a session's words and settings.
@@ -35,14 +36,15 @@ class Allowance:
     """A bucket that fills at a steady rate."""
 
     per_s: float
+    burst: float | None = None
     _spent: float = 0.0
     _at: float = 0.0
 
-    def spend(self, now: float, what: str) -> None:
+    def spend(self, now: float, what: str, cost: int = 1) -> None:
         self._spent, self._at = max(0.0, self._spent - (now - self._at) * self.per_s), now
-        if self._spent + 1 > self.per_s * _BURST_S:
+        if self._spent + cost > (self.burst or self.per_s * _BURST_S):
             raise BusyError(f"Too many {what}: the limit is {self.per_s:g} a second")
-        self._spent += 1
+        self._spent += cost
 
 
 def check_length(text: str, limit: int) -> None:

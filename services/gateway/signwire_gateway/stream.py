@@ -119,9 +119,14 @@ class _Conversation:
                 tasks.create_task(self._hear())
         finally:
             self._publish(self._uplink.end("lost"))
+            self._publish(
+                _speech_of(sound, "The page closed before it was played")
+                for sound in self._unplayed
+            )
 
     async def _tell(self) -> None:
-        await self._socket.send_text(as_json(self._context.state(self._session)))
+        state = self._context.state(self._session)
+        await self._socket.send_text(as_json(state))
         while True:
             await self._catch_up()
             await self._socket.send_json({"topic": "alive", "after": self._bookmark.after})
@@ -131,6 +136,12 @@ class _Conversation:
                     await self._catch_up()
                     if not self._bookmark.is_new(message):
                         continue
+                elif isinstance(message, State):
+                    if message == state:
+                        continue
+                    state = message
+                elif isinstance(message, End) and message.stage == "assembler":
+                    state = replace(state, live=False)
                 elif isinstance(message, Sound):
                     self._unplayed.append(replace(message, mp3=b""))
                 await self._socket.send_text(as_json(message))
@@ -173,17 +184,7 @@ class _Conversation:
         for sound in self._unplayed:
             if (sound.word_id, sound.revision) == (played.word_id, played.revision):
                 self._unplayed.remove(sound)
-                return [
-                    Speech(
-                        **sound.header(),
-                        word_id=sound.word_id,
-                        revision=sound.revision,
-                        text=sound.text,
-                        spoken=played.problem is None,
-                        voice=sound.voice,
-                        problem=played.problem and _PLAY_PROBLEMS[played.problem],
-                    )
-                ]
+                return [_speech_of(sound, played.problem and _PLAY_PROBLEMS[played.problem])]
         return []
 
     def _publish_camera(self, messages: Iterable[Message]) -> None:
@@ -193,6 +194,18 @@ class _Conversation:
     def _publish(self, messages: Iterable[Message]) -> None:
         for message in messages:
             self._context.hub.send(message)
+
+
+def _speech_of(sound: Sound, problem: str | None) -> Speech:
+    return Speech(
+        **sound.header(),
+        word_id=sound.word_id,
+        revision=sound.revision,
+        text=sound.text,
+        spoken=problem is None,
+        voice=sound.voice,
+        problem=problem,
+    )
 
 
 def _kinds(topics: str | None) -> list[type[Message]]:

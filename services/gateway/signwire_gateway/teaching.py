@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from signwire.collecting.collection import Collection
 
 _TAUGHT = "taught-"
+_BASE = "base.txt"
 _TRAINING_S = 600
 
 
@@ -34,6 +35,7 @@ class Sign(Struct):
 
 class Lessons(Struct):
     signs: list[Sign]
+    base: str | None  # The alphabet that they belong to: one alphabet's M would spoil another's.
     alphabet: str | None  # The name of the pack that was taught, once there is one.
 
 
@@ -59,12 +61,14 @@ class Teacher:
         self._training = asyncio.Lock()
 
     async def lessons(self, session: str) -> Lessons:
+        if not self._takes_folder(session).exists():
+            return Lessons([], None, None)
         takes = await asyncio.to_thread(lambda: self._collection(session).takes())
         counts = Counter(take.label for take in takes)
         moving = {take.label for take in takes if len(take.xyz) > 1}
         pack = self._pack_folder(session)
         signs = [Sign(label, counts[label], label in moving) for label in sorted(counts)]
-        return Lessons(signs, pack.name if pack.exists() else None)
+        return Lessons(signs, self._base(session), pack.name if pack.exists() else None)
 
     async def record(
         self, session: str, label: str, seconds: float, moving: bool, crops: bool
@@ -72,7 +76,11 @@ class Teacher:
         """Crops are cut from the censored video, so none can show a covered hand."""
         check_label(label := clean_label(label))
         self._hub.count_change(session)
-        pack = self._shelf.load(self._store.preferences(session).alphabet)
+        reading = self._store.preferences(session).alphabet or self._shelf.default_name
+        base = self._base(session) or reading
+        if is_offered(reading) and reading != base:
+            raise SignwireError(f"The takes so far are for {base}. Choose it, or delete them")
+        pack = self._shelf.load(base)
         heard: list[Hands | Video] = []
         with (
             self._hub.listen(session, [Video if crops else Hands]) as mailbox,
@@ -85,18 +93,15 @@ class Teacher:
             raise SignwireError("No camera is on, so there was nothing to record")
         moving |= label in pack.moving
         return await asyncio.to_thread(
-            self._save, session, label, moving, heard, pack.manifest.hands
+            self._save, session, base, label, moving, heard, pack.manifest.hands
         )
 
-    async def train(self, session: str, base: str | None) -> Taught:
+    async def train(self, session: str) -> Taught:
         """It runs `signwire train`, so that a process of its own takes the time and the memory."""
-        if not is_offered(base or ""):
-            raise SignwireError(
-                "Teaching starts afresh each time: choose a pack that was not taught"
-            )
-        base_folder, pack = self._shelf.load(base).folder, self._pack_folder(session)
-        if not (signs := (await self.lessons(session)).signs):
+        lessons = await self.lessons(session)
+        if not (signs := lessons.signs):
             raise SignwireError("Record a sign first")
+        base_folder, pack = self._shelf.load(lessons.base).folder, self._pack_folder(session)
         if self._training.locked():
             raise BusyError("Another pack is being trained. Try again in a moment")
         async with self._training:
@@ -124,7 +129,13 @@ class Teacher:
                 shutil.rmtree(folder)
 
     def _save(
-        self, session: str, label: str, moving: bool, heard: list[Hands | Video], hand_count: int
+        self,
+        session: str,
+        base: str,
+        label: str,
+        moving: bool,
+        heard: list[Hands | Video],
+        hand_count: int,
     ) -> Taken:
         from signwire_gateway.takes import recorder_of
 
@@ -134,7 +145,13 @@ class Teacher:
         kept = collection.add(recorder_of(heard, label, moving, hand_count))
         if not (kept.examples or kept.duplicates):
             raise SignwireError("No hand was seen. Keep the whole hand in the picture")
+        (collection.folder / _BASE).write_text(base, "utf-8")
         return Taken(label, kept.examples, kept.duplicates)
+
+    def _base(self, session: str) -> str | None:
+        folder = self._takes_folder(session)
+        in_use = any(folder.glob("*.npz")) or self._pack_folder(session).exists()
+        return (folder / _BASE).read_text("utf-8") if in_use and (folder / _BASE).exists() else None
 
     def _collection(self, session: str) -> "Collection":
         from signwire.collecting.collection import Collection  # It loads OpenCV.

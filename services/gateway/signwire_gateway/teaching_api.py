@@ -1,11 +1,13 @@
 """The HTTP routes by which a page or an app teaches its own signs."""
 
-from typing import Annotated
+import asyncio
+from typing import Annotated, Any
 
-from litestar import delete, get, post
+from litestar import Request, delete, get, post
 from litestar.params import FromQuery
 from msgspec import Meta, Struct
 
+from signwire.errors import SignwireError
 from signwire_gateway.context import Given, Session
 from signwire_gateway.teaching import Lessons, Taken, Taught
 
@@ -17,10 +19,6 @@ class Recording(Struct, forbid_unknown_fields=True):
     crops: Annotated[bool, Meta(description="Also saves small grey pictures of the hand.")] = False
 
 
-class Training(Struct, forbid_unknown_fields=True):
-    base: Annotated[str | None, Meta(description="The alphabet to start from.")] = None
-
-
 @get("/sessions/{session:str}/takes")
 async def read_takes(context: Given, session: Session) -> Lessons:
     """The signs that have been recorded, and the pack that was taught from them."""
@@ -28,9 +26,19 @@ async def read_takes(context: Given, session: Session) -> Lessons:
 
 
 @post("/sessions/{session:str}/takes")
-async def record_take(context: Given, session: Session, data: Recording) -> Taken:
-    """Records the session's hands from now, and answers when the take is saved."""
-    return await context.teacher.record(session, data.label, data.seconds, data.moving, data.crops)
+async def record_take(
+    context: Given, request: Request[Any, Any, Any], session: Session, data: Recording
+) -> Taken:
+    """Records the session's hands from now, and answers when they are saved. Hang up to cancel."""
+    recording = asyncio.create_task(
+        context.teacher.record(session, data.label, data.seconds, data.moving, data.crops)
+    )
+    hang_up = asyncio.ensure_future(request.receive())
+    await asyncio.wait([recording, hang_up], return_when=asyncio.FIRST_COMPLETED)
+    hang_up.cancel()
+    if recording.cancel():
+        raise SignwireError("The take was cancelled")
+    return recording.result()
 
 
 @delete("/sessions/{session:str}/takes")
@@ -42,9 +50,9 @@ async def forget_takes(
 
 
 @post("/sessions/{session:str}/pack")
-async def train_pack(context: Given, session: Session, data: Training) -> Taught:
-    """Adapts an alphabet to the takes, and switches the session to it. It takes some seconds."""
-    return await context.teacher.train(session, data.base)
+async def train_pack(context: Given, session: Session) -> Taught:
+    """Adapts the takes' alphabet to them, and switches the session to it. It takes some seconds."""
+    return await context.teacher.train(session)
 
 
 ROUTES = [read_takes, record_take, forget_takes, train_pack]

@@ -34,6 +34,7 @@ class Transcripts:
     def type_line(self, session: str, text: str) -> Word:
         text = _one_line(text)
         self._hub.count_change(session)
+        self._hub.count_speech(session, text)
         word = Word(
             session=session,
             stream=time.time(),
@@ -81,6 +82,8 @@ class Transcripts:
 
     def _revise(self, word: Word, speak: bool) -> Word:
         self._hub.count_change(word.session)
+        if speak:
+            self._hub.count_speech(word.session, word.text)
         word = replace(word, revision=word.revision + 1)
         self._store.revise(word)
         self._hub.send(Revision(**asdict(word), speak=speak))

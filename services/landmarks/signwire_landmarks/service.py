@@ -16,6 +16,7 @@ from signwire_landmarks.stream import HandStream
 
 # A session that sends nothing for this long has gone without saying so.
 _FORGET_S = 10.0
+_REMEMBERED_SESSIONS = 4096
 # Spelling takes two hands at most. Only the censor needs a second person's.
 _UNCENSORED_HANDS = 2
 
@@ -43,6 +44,7 @@ class Landmarks(Service):
         self._make_tracker = make_tracker
         self._spare = [make_tracker()]  # Made now, so that a fault shows before the first frame.
         self._sessions: dict[str, _Session] = {}
+        self._alphabets: dict[str, str | None] = {}  # So that a stream's first frame has its own.
 
     def handle(self, message: Message, now: float) -> Iterator[Message]:
         match message:
@@ -62,10 +64,12 @@ class Landmarks(Service):
                 # It names the last message that was sent, which is the one to wait for.
                 yield replace(message, stage="landmarks", **(stream.last or message).header())
                 self._forget(message.session)
-            case State() if message.session in self._sessions:
-                with suppress(SignwireError):  # The assembler has said why.
-                    pack = self._shelf.load(message.alphabet)
-                    self._sessions[message.session].hands.choose(message.alphabet, pack)
+            case State():
+                self._alphabets.pop(message.session, None)
+                self._alphabets[message.session] = message.alphabet
+                if len(self._alphabets) > _REMEMBERED_SESSIONS:
+                    del self._alphabets[next(iter(self._alphabets))]
+                self._choose_alphabet(message.session)
 
     def tick(self, now: float) -> tuple[()]:
         for name in [name for name, s in self._sessions.items() if now - s.heard > _FORGET_S]:
@@ -86,8 +90,15 @@ class Landmarks(Service):
             self._sessions[name] = _Session(
                 message.stream, HandStream(self._shelf.load(None), self._roi)
             )
+            self._choose_alphabet(name)
         self._sessions[name].heard = now
         return self._sessions[name]
+
+    def _choose_alphabet(self, name: str) -> None:
+        if session := self._sessions.get(name):
+            alphabet = self._alphabets.get(name)
+            with suppress(SignwireError):  # The assembler says why.
+                session.hands.choose(alphabet, self._shelf.load(alphabet))
 
     def _take_tracker(self) -> Tracker:
         return self._spare.pop() if self._spare else self._make_tracker()

@@ -9,7 +9,7 @@ from signwire.arrays import Floats, Image
 from signwire.hands.geometry import palm_centre
 from signwire.messages import Hand
 from signwire.packs.pack import Pack
-from signwire.packs.pictures.crops import hand_crop, whole_crop
+from signwire.packs.pictures.crops import hand_crop, outlined_crop, whole_crop
 
 
 def signing_hands(hands: Sequence[Floats], count: int) -> list[Floats]:
@@ -17,11 +17,16 @@ def signing_hands(hands: Sequence[Floats], count: int) -> list[Floats]:
     return sorted(hands, key=lambda hand: float(palm_centre(hand)[1]))[:count]
 
 
-def crop_of(image: Image, hands: Sequence[Floats], count: int, whole: bool = False) -> Image | None:
-    """A picture's one crop: of its `count` signing hands, or of the `whole` of it."""
+def crop_of(image: Image, hands: Sequence[Floats], count: int) -> Image | None:
+    """A frame's one crop, of its `count` signing hands."""
+    return hand_crop(image, signing_hands(hands, count)) if hands else None
+
+
+def still_crop(image: Image, hands: Sequence[Floats], count: int, whole: bool) -> Image | None:
+    """A picture is offered as a sign, so a hand that is not tracked is sought by its outline."""
     if whole:
         return whole_crop(image)
-    return hand_crop(image, signing_hands(hands, count)) if hands else None
+    return crop_of(image, hands, count) if hands else outlined_crop(image)
 
 
 def attach_crops(pack: Pack, image: Image, hands: Sequence[Hand]) -> list[Hand]:

@@ -140,7 +140,7 @@ def test_an_unknown_alphabet_changes_nothing(start):
 def test_predictions_in_another_alphabet_are_not_read_and_the_choice_is_repeated(start, script):
     outputs = feed(start(), ended([replace(p, alphabet="other") for p in script(CAT)]))
     assert said(outputs) == ["finished"]
-    assert sum(isinstance(output, State) for output in outputs) > 2
+    assert sum(isinstance(output, State) for output in outputs) > 1
 
 
 LABELS = st.sampled_from([*"aijz", "rest", "palm", "thumb_down", "repeat", "?"])

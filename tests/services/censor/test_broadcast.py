@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from msgspec.structs import asdict
 
+from signwire.messages import Revision
 from signwire_censor.broadcast import Broadcast
 from tests.standins.words import word
 
@@ -17,6 +19,7 @@ class Screen:
         ([word("cat")], 9, False),
         ([word("cat", held=True)], 1, False),
         ([word("cat", unsure=True)], 1, False),
+        ([Revision(**asdict(word("cat")), speak=False)], 1, False),
         ([word("cat"), word("", id="cat", deleted=True)], 1, False),
     ],
 )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from signwire.hands.rendering import Timeline
 from signwire.messages import Cover, Video
 from signwire_censor.painting import OBSCURED_COLOUR
 from signwire_censor.service import build
@@ -27,6 +28,7 @@ def censor(settings, landmarks):
 
 
 def leaks(shots, sent):
+    assert len(pictures(sent)) > len(shots) / 3
     return [seq for seq, image in pictures(sent).items() if shots[seq].shows_the_gesture(image)]
 
 
@@ -95,7 +97,33 @@ def test_frames_that_a_busy_tracker_skips_neither_leak_nor_flash(censor, skipped
 @pytest.mark.parametrize("start", [6, 7, 8])
 def test_with_no_delay_a_frame_still_waits_for_its_own_verdict(censor, start):
     shots = film(gestures.three_frames, 30, start)
-    assert leaks(shots, censor(shots, censor_delay=0)) == []
+    sent = censor(shots, censor_delay=0)
+    assert leaks(shots, sent) == []
+    assert not any(message.obscured for message in sent if isinstance(message, Video))
+
+
+@pytest.mark.parametrize("scene", [gestures.turning, gestures.sinking])
+def test_a_covered_finger_stays_covered_as_it_turns_or_its_palm_leaves(censor, scene):
+    shots = film(scene, 15, 2, seconds=2.5)
+    assert shots[-1].shows_the_gesture(shots[-1].image)
+    assert leaks(shots, censor(shots)) == []
+
+
+def test_three_frames_are_enough_at_sixty_a_second(censor):
+    shots = film(gestures.in_a_word, 60, 12, seconds=0.4)
+    assert leaks(shots, censor(shots)) == []
+
+
+def test_an_index_that_follows_the_gesture_is_shown(censor):
+    change = Timeline(2).hold(gestures.rude(twist=0), 0.2).show("d", 2)
+    shots = film(
+        lambda since, _: (None, [gestures.placed(change.at(since + 0.5).pose, 240, 140)]), 15, 0
+    )
+    sent = pictures(censor(shots))
+    assert (shots[0].hides_a_letter(sent[0]), shots[-2].hides_a_letter(sent[len(shots) - 2])) == (
+        True,
+        False,
+    )
 
 
 def test_only_no_censor_lets_it_through(censor):

@@ -67,6 +67,10 @@ def test_a_flood_of_changes_is_refused(guest):
     assert any(guest.ask("DELETE", "/transcript").status_code == 429 for _ in range(300))
 
 
+def test_one_session_cannot_keep_the_voice_to_itself(guest):
+    assert "characters to speak" in [guest.say("-" * 190) for _ in range(3)][-1]["detail"]
+
+
 def test_the_video_has_an_mjpeg_address(guest):
     with guest.ask("GET", "/video.mjpeg", stream=True) as video, guest.stream() as socket:
         assert video.raw.read(9) == b"--frame\r\n"

@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+import pytest
+import requests
 
 from signwire.hands.rendering import Timeline, handshape
 from tests.standins.gateway import hear, send_landmarks, send_moments
@@ -15,9 +17,11 @@ HORNS = replace(
 )
 
 
-def record(guest, socket, **asked):
+def record(guest, socket, timeout=20, **asked):
     with ThreadPoolExecutor() as pool:
-        answer = pool.submit(guest.ask, "POST", "/takes", json=asked | {"seconds": 1})
+        answer = pool.submit(
+            guest.ask, "POST", "/takes", json=asked | {"seconds": 1}, timeout=timeout
+        )
         for step in range(600):
             hand = HORNS.turned(0, 0, 10 * np.sin(step / 5)).landmarks() * 100
             socket.send(
@@ -33,21 +37,28 @@ def record(guest, socket, **asked):
 def test_a_sign_is_recorded_taught_and_read_for_its_own_session_alone(site, guest):
     with guest.stream("topics=word") as socket:
         assert record(guest, socket, label="--Rock on").json()["examples"] > 3
+    guest.ask("PATCH", json={"alphabet": "isl"})
+    assert "are for asl" in guest.ask("POST", "/takes", json={"label": "m"}).text
     taught = guest.ask("POST", "/pack", json={}).json()
     lessons = guest.ask("GET", "/takes").json()
     assert (lessons["signs"][0]["label"], lessons["alphabet"]) == ("--rock on", taught["alphabet"])
     with guest.stream("topics=word,state,prediction") as socket:
-        socket.send('{"topic": "landmarks", "time": -0.5, "hands": []}')
-        hear(socket, "state", lambda state: state["live"])
-        time.sleep(0.1)
         send_moments(socket, moments(Timeline().hold(HORNS, 1), fps=20))
         assert hear(socket, "word")["text"] == "--rock on"
 
     assert site.guest().ask("PATCH", json={"alphabet": taught["alphabet"]}).status_code == 400
     assert taught["alphabet"] not in site.ask("GET", "/api/about").text
     assert guest.ask("DELETE", "/takes").ok
-    assert guest.ask("GET", "/takes").json() == {"signs": [], "alphabet": None}
+    assert guest.ask("GET", "/takes").json() == {"signs": [], "base": None, "alphabet": None}
     assert guest.ask("GET").json()["alphabet"] is None
+
+
+def test_a_take_is_dropped_if_its_request_is_given_up(site, guest):
+    with guest.stream("topics=") as socket:
+        with pytest.raises(requests.Timeout):
+            record(guest, socket, label="m", timeout=0.5)
+        assert record(guest, socket, label="n").ok
+    assert [sign["label"] for sign in guest.ask("GET", "/takes").json()["signs"]] == ["n"]
 
 
 def test_teaching_with_nothing_to_learn_from_says_what_is_missing(guest):
@@ -59,9 +70,6 @@ def test_teaching_with_nothing_to_learn_from_says_what_is_missing(guest):
 def test_two_sessions_read_two_alphabets_at_once(site, guest):
     assert guest.ask("PATCH", json={"alphabet": "asl-digits"}).ok
     with guest.stream("topics=word,state") as digits, site.guest().stream() as letters:
-        digits.send('{"topic": "landmarks", "time": -0.5, "hands": []}')
-        hear(digits, "state", lambda state: state["live"])
-        time.sleep(0.1)
         for socket in (digits, letters):
             send_landmarks(socket, "vf")
         assert (hear(digits, "word")["text"], hear(letters, "word")["spelled"]) == ("29", "vf")

@@ -7,7 +7,7 @@ import numpy as np
 
 from signwire.arrays import Image, Integers
 from signwire.hands.tracking import Tracker
-from signwire.packs.cropping import crop_of
+from signwire.packs.cropping import still_crop
 from signwire.packs.labels import clean_label
 from signwire.recordings import Take, present, read_recording, stack_hands
 from signwire.video.pictures import read_picture
@@ -30,7 +30,7 @@ class Example:
             return {} if stored is None else {i: stored[i] for i in wanted if stored[i].any()}
         whole = whole or self.picture is not None
         crops = {
-            index: crop_of(image, present(self.take.xyz[index]), hands, whole)
+            index: still_crop(image, present(self.take.xyz[index]), hands, whole)
             for index, image in enumerate(self._images())
             if index in wanted
         }

@@ -18,12 +18,12 @@ export class ApiError extends Error {
 export async function request(
   method,
   path,
-  { token, body, timeoutMs = TIMEOUT_MS, keepalive } = {},
+  { token, body, timeoutMs = TIMEOUT_MS, keepalive, stop } = {},
 ) {
   const headers = {};
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
-  const signal = AbortSignal.timeout(timeoutMs);
+  const signal = AbortSignal.any([AbortSignal.timeout(timeoutMs), stop].filter(Boolean));
   let response;
   try {
     response = await fetch(path, {

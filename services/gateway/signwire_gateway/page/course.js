@@ -1,7 +1,5 @@
 // What a session has recorded and been taught, and the alphabet that it started from.
 
-import { recall, remember } from "./memory.js";
-
 const TRAINING_TIMEOUT_MS = 610_000; // The gateway gives up first, and says why.
 const TAKE_TIMEOUT_MS = 30_000; // The first take also waits for the gateway to load OpenCV.
 
@@ -10,6 +8,7 @@ export class Course {
   signs = [];
   /** The name of the taught pack, once there is one. */
   taught = null;
+  #baseName = null;
   #page;
   #changed;
 
@@ -27,19 +26,15 @@ export class Course {
 
   /** The alphabet that the takes belong to: one alphabet's M would spoil another's. */
   get base() {
-    return ((this.signs.length || this.taught) && this.#first) || this.reading;
+    return this.#first ?? this.reading;
   }
 
   get #first() {
-    return this.#installed(recall(this.#key));
+    return this.#installed(this.#baseName);
   }
 
   get #default() {
     return this.#installed(this.#page.about.alphabet);
-  }
-
-  get #key() {
-    return `base.${this.#page.session.name}`;
   }
 
   #installed(name) {
@@ -51,18 +46,19 @@ export class Course {
   }
 
   async refresh() {
-    ({ signs: this.signs, alphabet: this.taught } = await this.#page.session.get("/takes"));
+    const lessons = await this.#page.session.get("/takes");
+    ({ signs: this.signs, base: this.#baseName, alphabet: this.taught } = lessons);
     this.#changed();
   }
 
-  record(take) {
-    remember(this.#key, this.base.name);
-    return this.#post("/takes", take, TAKE_TIMEOUT_MS);
+  /** The take is dropped if `stop` is aborted before it ends. */
+  record(take, stop) {
+    return this.#post("/takes", take, { timeoutMs: TAKE_TIMEOUT_MS, stop });
   }
 
   /** Returns the trainer's sentences. */
   async teach() {
-    const { report } = await this.#post("/pack", { base: this.base.name }, TRAINING_TIMEOUT_MS);
+    const { report } = await this.#post("/pack", null, { timeoutMs: TRAINING_TIMEOUT_MS });
     return report;
   }
 
@@ -80,10 +76,8 @@ export class Course {
     await this.refresh();
   }
 
-  async #post(part, body, timeoutMs) {
-    const answer = await (
-      await this.#page.session.request("POST", part, body, { timeoutMs })
-    ).json();
+  async #post(part, body, options) {
+    const answer = await (await this.#page.session.request("POST", part, body, options)).json();
     await this.refresh();
     return answer;
   }

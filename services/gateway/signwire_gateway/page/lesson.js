@@ -43,17 +43,15 @@ export async function giveLesson(course, signs, crops, stop) {
     }
     if (stop.aborted) break;
     cue("recording", "●", `Recording. ${moving ? "Sign it once, now." : "Turn it a little."}`);
-    const isFirst = !course.find(label);
     try {
-      const taken = await course.record({ label, seconds: TAKE_S, moving, crops });
-      if (stop.aborted) {
-        notes.add(await dropCutTake(course, taken.label, isFirst));
-        break;
-      }
+      const taken = await course.record({ label, seconds: TAKE_S, moving, crops }, stop);
       kept.add(taken.label);
       cue("kept", "✓", outcomeOf(taken, moving));
     } catch (error) {
-      if (stop.aborted) break;
+      if (stop.aborted) {
+        notes.add(`The unfinished take of ${name} was dropped.`);
+        break;
+      }
       if (error.status !== REFUSED) throw error;
       notes.add(`A take of ${name} failed. ${error.message}.`);
       cue("missed", "!", `${error.message}.`);
@@ -61,14 +59,6 @@ export async function giveLesson(course, signs, crops, stop) {
     await wait(OUTCOME_MS, stop);
   }
   return { kept: [...kept], notes: [...notes] };
-}
-
-/** The gateway finishes a take that has begun, and can delete only all of a sign's takes. */
-async function dropCutTake(course, label, isFirst) {
-  const name = nameOf(label);
-  if (!isFirst) return `The last take of ${name} was saved. If you had let go, delete ${name}.`;
-  await course.forget(label);
-  return `The unfinished take of ${name} was dropped.`;
 }
 
 function outcomeOf({ examples, duplicates }, moving) {

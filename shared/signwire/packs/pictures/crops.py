@@ -25,7 +25,13 @@ def hand_crop(image: Image, hands: Sequence[Floats]) -> Grey:
 
 
 def whole_crop(image: Image) -> Grey:
-    """For a picture with no landmarks. A hand on a plain backdrop is framed by its outline."""
+    """For a picture with no landmarks that is known to show a hand."""
+    size, outlined = np.array(image.shape[1::-1]), outlined_crop(image)
+    return _square(image, size / 2, float(size.max())) if outlined is None else outlined
+
+
+def outlined_crop(image: Image) -> Grey | None:
+    """Frames by its outline whatever stands on a plain backdrop."""
     size = np.array(image.shape[1::-1])
     shrunk = np.maximum(np.rint(size * CROP_PX / size.max()), 1).astype(int)
     grey = resized(_grey(image), *shrunk)
@@ -35,7 +41,7 @@ def whole_crop(image: Image) -> Grey:
         contrast = abs(np.median(grey[hand]) - backdrop)
         if (abs(rim(grey) - backdrop) < _PLAIN_CONTRAST_SHARE * contrast).mean() > _PLAIN_RIM_SHARE:
             return hand_crop(image, [(hand_corners(hand) + 0.5) * size / shrunk])
-    return _square(image, size / 2, float(size.max()))
+    return None
 
 
 def resized(grey: Grey, width: int, height: int) -> Grey:
