@@ -2,11 +2,11 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from signwire.settings import Settings
+from signwire.settings import Settings, description, hints
 
 Command = Callable[..., None]
 
@@ -38,20 +38,15 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
 
 
 def _option(name: str) -> Callable[[Command], Command]:
-    kind, *_, meta = get_args(_hints()[name])
+    kind = get_args(hints()[name])[0]
     default = getattr(Settings(), name)
     flag = name.replace("_", "-")
     if kind is bool:
-        help_text = f"{meta.description}  [default: {'on' if default else 'off'}]"
+        help_text = f"{description(name)}  [default: {'on' if default else 'off'}]"
         return click.option(f"--{flag}/--no-{flag}", default=None, help=help_text)
     return click.option(
         f"--{flag}",
         type=click.Choice(get_args(kind)) if get_origin(kind) is Literal else str,
         metavar=None if get_origin(kind) is Literal else name.upper().rpartition("_")[2],
-        help=meta.description + ("" if default is None else f"  [default: {default}]"),
+        help=description(name) + ("" if default is None else f"  [default: {default}]"),
     )
-
-
-@functools.cache
-def _hints() -> dict[str, Any]:
-    return get_type_hints(Settings, include_extras=True)

@@ -1,9 +1,10 @@
 """Every setting, once. Each is a command-line option and a `SIGNWIRE_*` variable."""
 
+import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import msgspec
 import platformdirs
@@ -24,7 +25,9 @@ class Settings(Struct, kw_only=True, frozen=True):
         str,
         Meta(description="A camera's index or device path, a video file, or a stream's URL."),
     ] = "0"
-    session: Annotated[Name, Meta(description="The name of this camera's session.")] = "local"
+    session: Annotated[
+        Name, Meta(description="The name of capture's session: letters, digits, _ . and -.")
+    ] = "local"
     tracker: Annotated[
         TrackerName,
         Meta(description="The hand tracker. mediapipe sends usage metrics to Google."),
@@ -112,7 +115,10 @@ class Settings(Struct, kw_only=True, frozen=True):
             return msgspec.convert(values, cls, strict=False, dec_hook=lambda kind, x: kind(x))
         except msgspec.ValidationError as error:
             problem, _, name = str(error).rpartition(" - at `$.")
-            raise SignwireError(f"Bad value for {name.rstrip('`')}: {problem}") from error
+            name = name.rstrip("`")
+            if "regex" in problem:
+                problem = description(name)
+            raise SignwireError(f"Bad value for {name}: {problem}") from error
 
     def runtime_folder(self) -> Path:
         return _private_folder(self.runtime or platformdirs.user_state_path("signwire"))
@@ -124,6 +130,15 @@ class Settings(Struct, kw_only=True, frozen=True):
         """The environment from which another process loads the same settings."""
         values = msgspec.structs.asdict(self)
         return {variable(name): str(value) for name, value in values.items() if value is not None}
+
+
+def description(setting: str) -> str:
+    return str(get_args(hints()[setting])[-1].description)
+
+
+@functools.cache
+def hints() -> dict[str, Any]:
+    return get_type_hints(Settings, include_extras=True)
 
 
 def variable(setting: str) -> str:

@@ -46,7 +46,9 @@ class Cnn(nn.Module):
         logits: Tensor = self.layers(channels)
         return logits
 
-    def fit(self, variations: Variations, optimizer: Optimizer) -> Iterator[float]:
+    def fit(
+        self, variations: Variations, optimizer: Optimizer, effort: float = 1
+    ) -> Iterator[float]:
         def loss() -> Tensor:
             crops, targets = variations.draw(_BATCH)
             inputs = torch.from_numpy(np.stack([contrast_channels(crop) for crop in crops]))
@@ -63,5 +65,5 @@ class Cnn(nn.Module):
             else torch.optim.SGD(self.parameters(), 0.1, 0.9, weight_decay=5e-4, nesterov=True)
         )
         most = np.interp(variations.size, _SIZES_PX, _MOST_STEPS)
-        steps = int(np.clip(len(variations) * _DRAWS_A_CROP / _BATCH, _LEAST_STEPS, most))
+        steps = int(np.clip(len(variations) * _DRAWS_A_CROP / _BATCH, _LEAST_STEPS, most) * effort)
         return descend(optimiser, self, loss, steps, "cnn")

@@ -40,6 +40,7 @@ def train_pictures(
     size: int = DEFAULT_PX,
     optimizer: Optimizer = "adam",
     seed: int = 0,
+    effort: float = 1,
     on_epoch: Callable[[float, Predict], None] | None = None,
 ) -> None:
     """Writes the model into `folder`.
@@ -47,8 +48,8 @@ def train_pictures(
     Each crop has a target, which is its label's index, and a group, which names its signer or
     source. `landmarks` are the (21, 3) hands that each crop shows, or none where none was found.
     Give them if you can: rendered doubles of them make either model much better on strangers.
-    `size` is the side of the cnn's input. `on_epoch` is given each epoch's mean loss and the model
-    as it then stands.
+    `size` is the side of the cnn's input, and `effort` scales the length of its training.
+    `on_epoch` is given each epoch's mean loss and the model as it then stands.
     """
     if not LEAST_PX <= size <= CROP_PX:
         raise SignwireError(f"The size must be from {LEAST_PX} to {CROP_PX} pixels, not {size}")
@@ -56,7 +57,7 @@ def train_pictures(
     rng = np.random.default_rng(seed)
     targets = np.asarray(targets, np.int64)
     weights = chances(targets, np.asarray(groups))
-    doubles, originals = _doubles(landmarks, weights, rng)
+    doubles, originals = _doubles(landmarks, weights, effort, rng)
     weights = np.append(weights, np.full(len(doubles), _DOUBLES_A_PICTURE / max(len(doubles), 1)))
     vary = partial(
         Variations, [*crops, *doubles], np.append(targets, targets[originals]), weights, rng=rng
@@ -64,7 +65,7 @@ def train_pictures(
     network: Cnn | Svm
     if model == "cnn":
         network = Cnn(size, label_count)
-        epochs = network.fit(vary(size), optimizer)
+        epochs = network.fit(vary(size), optimizer, effort)
     else:
         size = HOG_PX
         network = Svm(vary(size, strength=_SVM_STRENGTH), label_count)
@@ -82,13 +83,13 @@ def train_pictures(
 
 
 def _doubles(
-    landmarks: Sequence[Sequence[Floats]], weights: Floats, rng: np.random.Generator
+    landmarks: Sequence[Sequence[Floats]], weights: Floats, effort: float, rng: np.random.Generator
 ) -> tuple[list[Grey], Integers]:
     """Rendered crops, and the index of the real one that each stands for."""
     known = np.flatnonzero([can_render(hands) for hands in landmarks])
     if not len(known):
         return [], known
-    count = min(len(known) * _DOUBLES_A_CROP, _MOST_DOUBLES)
+    count = round(min(len(known) * _DOUBLES_A_CROP, _MOST_DOUBLES) * effort)
     originals = rng.choice(known, count, p=weights[known] / weights[known].sum())
     progress = tqdm(originals, desc="rendering", disable=None)
     return [double(landmarks[index], rng) for index in progress], originals

@@ -19,7 +19,9 @@ from signwire_training.teaching.lesson import Options, Progress, Rows
 from signwire_training.teaching.likeness import clashing_controls
 
 _MOST_FOR_A_CURVE = 300  # More held-out crops than this would slow each epoch for little gain.
-_MOST_FOR_TWO_CNNS = 800  # With more crops than this, to train twice takes over five minutes.
+# With more crops than this, two whole trainings of a cnn take over five minutes. So the one that is
+# only measured is cut short.
+_MOST_FOR_TWO_CNNS, _TRIAL_EFFORT = 800, 0.2
 
 
 def make_picture_pack(
@@ -52,7 +54,9 @@ def make_picture_pack(
     tested = np.flatnonzero(held)
     sample = rng.permutation(tested)[:_MOST_FOR_A_CURVE]
 
-    def fit(chosen: Flags, title: str, watch: Callable[[float, Predict], None] | None) -> None:
+    def fit(
+        chosen: Flags, title: str, watch: Callable[[float, Predict], None] | None, effort: float = 1
+    ) -> None:
         learned = np.flatnonzero(chosen)
         with tqdm(desc=title, unit=" epochs", disable=None) as bar:
 
@@ -72,6 +76,7 @@ def make_picture_pack(
                 size=options.size or DEFAULT_PX,
                 optimizer=options.optimizer,
                 seed=options.seed,
+                effort=effort,
                 on_epoch=on_epoch,
             )
 
@@ -80,16 +85,17 @@ def make_picture_pack(
         if len(sample):
             progress.measure(rows.labels[sample], shapes, predict([crops[i] for i in sample]))
 
-    fit(~held, f"Training the {model}", measure)
+    again = (held & ~rows.test).any()
+    brief = again and model == "cnn" and len(crops) > _MOST_FOR_TWO_CNNS
+    fit(~held, f"Training the {model}", measure, _TRIAL_EFFORT if brief else 1)
+    if brief:
+        progress.notes.append("That was a short trial. The pack itself trained five times as long.")
     if len(tested) > len(sample):
         progress.accuracies.pop()
         probabilities = PictureReader(folder, model)([crops[row] for row in tested])
         progress.measure(rows.labels[tested], shapes, probabilities)
-    if (held & ~rows.test).any():
-        if model == "cnn" and len(crops) > _MOST_FOR_TWO_CNNS:
-            progress.notes.append("It did not learn from what was held out.")
-        else:
-            fit(~rows.test, "Training again, with what was held out", None)
+    if again:
+        fit(~rows.test, "Training again, with what was held out", None)
     return Manifest(
         VERSION,
         model=model,
