@@ -69,3 +69,12 @@ def test_a_frame_never_crosses():
     )
     assert list(broker.handle(frame, 0)) == []
     assert broker.drops == {"frame": 1}
+
+
+def test_crops_go_to_a_classifier_and_to_no_subscriber():
+    hand = Hand(id=0, box=(0, 0, 9, 9), landmarks=None, crop=bytes(128 * 128))
+    sent = Hands(session="a", stream=1, seq=0, time=0, previous=None, hands=[hand], roi=hand)
+    broker = Broker()
+    list(broker.handle(Request(session="c", role="classifier"), 0))
+    dealt, public = broker.handle(sent, 0)
+    assert (dealt.message, public.hands[0].crop, public.roi) == (sent, None, None)
