@@ -11,6 +11,7 @@ from signwire.arrays import Image
 from signwire.downloads import HandNetworks, hand_networks
 from signwire.errors import SignwireError
 from signwire.hands.geometry import Sighting
+from signwire.hands.raised_finger import RaisedFingerCheck
 from signwire.hands.tracking.comparing import by_prominence
 from signwire.settings import Settings
 
@@ -29,6 +30,7 @@ class MediaPipeTracker:
         self._mediapipe = mediapipe
         self._bundle = _bundle(hand_networks(settings))
         self._max_hands = max_hands
+        self._check = RaisedFingerCheck()
         self._landmarkers: dict[str, Any] = {}
         self._clock_ms = 0
         self._shape: tuple[int, ...] | None = None
@@ -41,10 +43,12 @@ class MediaPipeTracker:
         # mediapipe raises on a timestamp that does not increase.
         self._clock_ms = max(self._clock_ms + 1, round(time * 1000))
         result = self._landmarker("VIDEO").detect_for_video(self._wrap(image), self._clock_ms)
-        return _sightings(result, image)
+        return self._mended(result, image)
 
     def find(self, image: Image) -> list[Sighting]:
-        return by_prominence(_sightings(self._landmarker("IMAGE").detect(self._wrap(image)), image))
+        return by_prominence(
+            self._mended(self._landmarker("IMAGE").detect(self._wrap(image)), image)
+        )
 
     def reset(self) -> None:
         if self._shape:
@@ -68,6 +72,9 @@ class MediaPipeTracker:
             except OSError as error:
                 raise SignwireError(f"mediapipe lacks a system library: {error}") from error
         return self._landmarkers[mode]
+
+    def _mended(self, result: Any, image: Image) -> list[Sighting]:
+        return [self._check(image, hand) for hand in _sightings(result, image)]
 
     def _wrap(self, image: Image) -> Any:
         pixels = cv2.cvtColor(image, cv2.COLOR_BGR2RGB)

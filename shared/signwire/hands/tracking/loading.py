@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from signwire.downloads import hand_networks
+from signwire.hands.raised_finger import RaisedFingerCheck
 from signwire.hands.tracking.int8 import cpu_suits_int8, quantize, ranges_path
 from signwire.hands.tracking.networks import LandmarkReader, PalmDetector
 from signwire.inference import Network, openvino, read_graph
@@ -14,12 +15,15 @@ _ops = openvino.opset13
 
 
 def load_networks(
-    settings: Settings, *, int8: bool | None = None
+    settings: Settings, *, int8: bool | None = None, mend: bool = True
 ) -> tuple[PalmDetector, LandmarkReader]:
-    """Left to itself, it uses int8 where the processor is made for it."""
+    """Left to itself, it uses int8 where the processor is made for it.
+
+    Without `mend`, a misread middle finger is left as the landmark network gave it.
+    """
     int8 = cpu_suits_int8() if int8 is None else int8
     palm, landmarks = (Network(picture_graph(path, int8=int8)) for path in hand_networks(settings))
-    return PalmDetector(palm), LandmarkReader(landmarks)
+    return PalmDetector(palm), LandmarkReader(landmarks, RaisedFingerCheck() if mend else None)
 
 
 def picture_graph(path: Path, *, int8: bool) -> openvino.Model:

@@ -5,6 +5,7 @@ import numpy as np
 
 from signwire.arrays import Floats, Image
 from signwire.hands.geometry import Sighting
+from signwire.hands.raised_finger import RaisedFingerCheck
 from signwire.hands.tracking.regions import Region
 from signwire.inference import Network
 
@@ -72,8 +73,8 @@ def _merge(points: Floats, sides: Floats, scores: Floats) -> list[Region]:
 
 
 class LandmarkReader:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, network: Network, check: RaisedFingerCheck | None) -> None:
+        self._network, self._check = network, check
 
     def __call__(self, image: Image, region: Region) -> Sighting | None:
         outputs, presence, right, _ = self._network(hand_crop(image, region)[None])
@@ -82,4 +83,5 @@ class LandmarkReader:
         points = outputs.reshape(21, 3)
         depths = points[:, 2] * (region.side / HAND_SIZE_PX / _DEPTH_SCALE)
         landmarks = np.column_stack([region.to_picture(points[:, :2], HAND_SIZE_PX), depths])
-        return Sighting(landmarks.astype(np.float32), right.item())
+        hand = Sighting(landmarks.astype(np.float32), right.item())
+        return self._check(image, hand) if self._check else hand
