@@ -161,5 +161,7 @@ def _scene(points: Floats, photo: Image, rng: np.random.Generator) -> Image:
     if rng.random() < 0.6:
         room = _patch(photo, _SCENE_PX, rng) * rng.normal(1, 0.15, 3)
     else:
-        room = rng.uniform(20, 220) + blotches(2, 40, 3) + blotches(rng.integers(3, 20), 40)
+        room = np.add(
+            rng.uniform(20, 220) + blotches(2, 40, 3), blotches(int(rng.integers(3, 20)), 40)
+        )
     return np.asarray((room + cover * (skin - room)).clip(0, 255), np.uint8)

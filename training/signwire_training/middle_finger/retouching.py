@@ -52,7 +52,7 @@ class Photo:
     def body(self, fingers_wide: float = 1) -> Floats:
         """A mask of the palm, the thumb and the shut fingers."""
         shut = [self.finger(knuckle) for knuckle in KNUCKLES if self.shuts(knuckle)]
-        palm = cv2.convexHull(self.points[PALM].astype(np.float32))[:, 0]
+        palm = np.asarray(cv2.convexHull(self.points[PALM].astype(np.float32))[:, 0], np.float32)
         parts = [np.concatenate([palm, palm[:1]]), self.points[:5], *shut]
         mask = np.max([self.stroke(part, fingers_wide) for part in parts], axis=0)
         return np.asarray(cv2.fillConvexPoly(mask, palm.astype(np.int32), 1))
