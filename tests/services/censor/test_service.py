@@ -109,6 +109,13 @@ def test_a_covered_finger_stays_covered_as_it_turns_or_its_palm_leaves(censor, s
     assert leaks(shots, censor(shots)) == []
 
 
+@pytest.mark.parametrize("twist", [30, 45, 120, 150, 240, 270, 330])
+def test_a_hand_that_is_turned_from_the_start_is_covered(censor, twist):
+    turned = gestures.placed(gestures.rude(twist), 240, 120)
+    shots = film(lambda since, _: (turned if since >= 0 else None, []), 10, 2)
+    assert leaks(shots, censor(shots)) == []
+
+
 def test_three_frames_are_enough_at_sixty_a_second(censor):
     shots = film(gestures.in_a_word, 60, 12, seconds=0.4)
     assert leaks(shots, censor(shots)) == []
