@@ -15,9 +15,9 @@ from signwire.messages import Hand, Hands, Header, Message, Word
 from signwire.packs.shelf import Shelf
 from signwire.recordings import Take, present
 from signwire.settings import Settings
+from signwire.store import Preferences
 from signwire.video.reading import read_video
-from signwire_assembler.correction import build_corrector
-from signwire_assembler.stream import WordStream
+from signwire_assembler.readers import Readers
 from signwire_classifier.service import Classifier
 from signwire_landmarks.stream import HandStream
 
@@ -37,7 +37,7 @@ class Replay:
         shelf = Shelf(settings)
         self.pack, self._classifier = shelf.load(None), Classifier(shelf)
         self.reader = self._classifier.reader_of(self.pack)
-        self._corrector = build_corrector(self.pack, settings)
+        self._readers = Readers(settings)
 
     @cached_property
     def tracker(self) -> Tracker:
@@ -53,7 +53,7 @@ class Replay:
         """What the classifier and the assembler say of one stream."""
         stream, words = (
             HandStream(self.pack, self._settings.roi),
-            WordStream(self.pack, self._corrector),
+            self._readers.open(Preferences()),
         )
         tracked = (self._hands(stream, seq, Moment(*each)) for seq, each in enumerate(moments))
         for hands in chain(tracked, stream.linger()):

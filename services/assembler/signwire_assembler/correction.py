@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from signwire.packs.pack import Pack
-from signwire.settings import Correction, Settings
-from signwire.vocabulary import read_vocabulary
+from signwire.settings import Correction
 from signwire_assembler.decoder import Decoder, Prior, Spelling
 from signwire_assembler.holds import Hold
 from signwire_assembler.language import Language
@@ -113,8 +112,3 @@ class Corrector:
 
 def _undoubled(text: str) -> list[str]:
     return [letter for letter, _ in itertools.groupby(text)]
-
-
-def build_corrector(pack: Pack, settings: Settings) -> Corrector:
-    vocabulary = read_vocabulary(settings.vocabulary) if settings.vocabulary else {}
-    return Corrector(pack, settings.correction, vocabulary)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-import cv2
 import numpy as np
 
 from signwire.collecting.recorder import Recorder
 from signwire.messages import Hands, Video
 from signwire.packs.cropping import crop_of
+from signwire.video.frames import image_of
 
 
 def recorder_of(
@@ -16,10 +16,7 @@ def recorder_of(
     recorder = Recorder(label, "", moving)
     for message in heard:
         hands = [np.array(hand.landmarks) for hand in message.hands if hand.landmarks]
-        crop = None
-        if hands and isinstance(message, Video):
-            flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
-            image = cv2.imdecode(np.frombuffer(message.pixels, np.uint8), flags)
-            crop = crop_of(np.asarray(image, np.uint8), hands, hand_count)
+        image = image_of(message) if hands and isinstance(message, Video) else None
+        crop = None if image is None else crop_of(image, hands, hand_count)
         recorder.add(message.stream + message.time, hands, crop)
     return recorder

@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from signwire.messages import Prediction, Reading, Word
-from signwire_assembler.correction import build_corrector
-from signwire_assembler.stream import WordStream
+from signwire.store import Preferences
+from signwire_assembler.readers import Readers
 
 LABELS = {"-": "between", "~": "repeat", ".": "rest", "_": "rest", "^": "palm", "!": "thumb_down"}
 
@@ -46,7 +46,7 @@ def script():
 @pytest.fixture(scope="session")
 def assemble(script, pack, settings):
     def messages(steps, fps=30, **changed):
-        stream = WordStream(pack, build_corrector(pack, replace(settings, **changed)))
+        stream = Readers(replace(settings, **changed)).open(Preferences())
         predictions = script(steps, fps)
         read = [message for prediction in predictions for message in stream.read(prediction)]
         return [*read, *stream.finish(predictions[-1].header())]

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from signwire.messages import Word
 from signwire.packs.pack import Pack
-from signwire_assembler.correction import build_corrector
+from signwire_assembler.correction import Corrector
 from signwire_assembler.stream import WordStream
 
 
@@ -84,7 +84,7 @@ def test_a_sign_for_a_word_stands_apart_and_the_letters_beside_it_are_corrected(
     signs = [*pack.manifest.signs, "hello", "7"]
     manifest = replace(pack.manifest, signs=signs, slots=[0, 0, *pack.manifest.slots])
     mixed = Pack(pack.folder, manifest)
-    stream = WordStream(mixed, build_corrector(mixed, settings))
+    stream = WordStream(mixed, Corrector(mixed, settings.correction, {}))
     steps = "c:.5 -:.2 a:.5 -:.2 t/s:.5 -:.2 hello:.5 ~:.4 hello:.5 -:.2 b:.5 -:.2 7:.5 0:.6"
     messages = [message for each in script(steps) for message in stream.read(each)]
     assert [m.text for m in messages if isinstance(m, Word)] == ["cat", "hello", "b7"]

@@ -3,11 +3,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 import requests
 
 from signwire.hands.rendering import Timeline, handshape
+from signwire.messages import Hand, Video
+from signwire_gateway.takes import recorder_of
+from tests.standins import gestures
 from tests.standins.gateway import hear, send_landmarks, send_moments
 from tests.standins.hands import moments
 
@@ -59,6 +63,16 @@ def test_a_take_is_dropped_if_its_request_is_given_up(site, guest):
             record(guest, socket, label="m", timeout=0.5)
         assert record(guest, socket, label="n").ok
     assert [sign["label"] for sign in guest.ask("GET", "/takes").json()["signs"]] == ["n"]
+
+
+def test_crops_are_cut_from_the_censored_video():
+    shot = gestures.film(gestures.in_a_word, 10, 5)[0]
+    hand = Hand(id=0, box=None, landmarks=shot.harmless[0].tolist())
+    picture = {"width": gestures.WIDTH, "height": gestures.HEIGHT, "obscured": False}
+    jpeg = cv2.imencode(".jpg", shot.image)[1].tobytes()
+    video = Video(**shot.frame(0).header(), **picture, pixels=jpeg, hands=[hand])
+    (take,) = recorder_of([video], "b", moving=False, hand_count=1).takes()
+    assert take.crops.std() > 10
 
 
 def test_teaching_with_nothing_to_learn_from_says_what_is_missing(guest):
