@@ -1,7 +1,7 @@
 """The shape of every service: a message and the time in, messages out, and no sockets."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
@@ -64,6 +64,11 @@ class Service:
 
     def handle(self, message: Message, now: float) -> Iterable[Output]:
         return ()
+
+    def handle_all(self, messages: Sequence[Message], now: float) -> Iterable[Output]:
+        """Those that arrived together. A service overrides this if they cost less together."""
+        for message in messages:
+            yield from self.handle(message, now)
 
     def tick(self, now: float) -> Iterable[Output]:
         return ()
