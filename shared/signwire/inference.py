@@ -3,11 +3,15 @@
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from signwire.arrays import Floats, Image
 from signwire.errors import SignwireError
 
 # Importing openvino sends a usage event through this module, and does without it if it is absent.
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+# It does without its model converter too, which is half of the time that the import takes.
+sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
 
 import openvino as openvino  # noqa: E402
 
@@ -36,12 +40,23 @@ def read_graph(path: Path) -> openvino.Model:
 
 
 class Network:
-    """A network on one thread, which costs the least CPU for each call."""
+    """A network on one thread, which costs the least CPU for each call.
+
+    One whose shapes are fixed is the cheapest. Otherwise each change of shape is planned anew.
+    """
 
     def __init__(self, source: Path | openvino.Model) -> None:
         graph = read_graph(source) if isinstance(source, Path) else source
         self._request = _CORE.compile_model(graph, "CPU", _CONFIG).create_infer_request()
+        # Filling the request's own buffers spares the checks that `infer` makes on its arguments.
+        self._buffers = [tensor.data for tensor in self._request.input_tensors]
 
     def __call__(self, *inputs: Floats | Image) -> tuple[Floats, ...]:
-        outputs: tuple[Floats, ...] = self._request.infer(list(inputs)).to_tuple()
+        for place, given in enumerate(inputs):
+            if self._buffers[place].shape != given.shape:
+                tensor = openvino.Tensor(np.empty(given.shape, self._buffers[place].dtype))
+                self._request.set_input_tensor(place, tensor)
+                self._buffers[place] = tensor.data
+            self._buffers[place][...] = given
+        outputs: tuple[Floats, ...] = self._request.infer().to_tuple()
         return outputs

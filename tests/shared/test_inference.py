@@ -23,6 +23,19 @@ def test_batches_of_any_size_keep_full_precision_and_outlive_the_next_call(adder
         np.testing.assert_array_equal(total, 2 * batch)
 
 
+def test_inputs_of_another_type_or_order_are_converted_and_left_alone(adder):
+    given = np.arange(6, dtype=np.float64).reshape(3, 2).T
+    np.testing.assert_array_equal(adder(given, given)[0], [[0, 4, 8], [2, 6, 10]])
+    np.testing.assert_array_equal(given, [[0, 2, 4], [1, 3, 5]])
+
+
+def test_an_input_of_the_wrong_shape_is_refused_and_not_stretched(adder):
+    row = np.ones((1, 3), np.float32)
+    adder(row, row)
+    with pytest.raises(RuntimeError):
+        adder(row, row[:, :1])
+
+
 @pytest.mark.parametrize("content", [None, b"", b"not a network"])
 def test_a_file_that_is_no_network_is_named_quietly(content, tmp_path, capfd):
     path = tmp_path / "letters.onnx"
