@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,9 @@ from signwire.video.reading import read_video
 from signwire_assembler.readers import Readers
 from signwire_classifier.service import Classifier
 from signwire_landmarks.stream import HandStream
+
+# The classifier gains no more from a larger batch. It holds windows and crops, and no frame.
+_BATCH_FRAMES = 32
 
 
 class Moment(NamedTuple):
@@ -56,8 +59,9 @@ class Replay:
             self._readers.open(Preferences()),
         )
         tracked = (self._hands(stream, seq, Moment(*each)) for seq, each in enumerate(moments))
-        for hands in chain(tracked, stream.linger()):
-            for prediction in self._classifier.handle(hands, hands.time):
+        waiting = chain(tracked, stream.linger())
+        while batch := list(islice(waiting, _BATCH_FRAMES)):
+            for prediction in self._classifier.handle_all(batch, batch[-1].time):
                 yield prediction
                 yield from words.read(prediction)
         if stream.last:
