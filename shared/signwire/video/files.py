@@ -39,9 +39,11 @@ def check_length(name: str, actual_bytes: int, declared_bytes: int) -> None:
 
 def check_sides(name: str, width: int, height: int) -> None:
     if max(width, height) > MAX_SIDE_PX:
-        raise SignwireError(
-            f"{name} is too large: {width}x{height}, and the limit is {MAX_SIDE_PX} pixels a side"
-        )
+        raise too_large(name, f"{width}x{height}, and ")
+
+
+def too_large(name: str, size: str = "") -> SignwireError:
+    return SignwireError(f"{name} is too large: {size}the limit is {MAX_SIDE_PX} pixels a side")
 
 
 def _declared_bytes(file: BinaryIO) -> int:

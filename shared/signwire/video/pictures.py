@@ -12,10 +12,9 @@ import PIL.ImageOps
 
 from signwire.arrays import Flags, Image
 from signwire.errors import SignwireError
-from signwire.messages import MAX_SIDE_PX
 from signwire.video.deep import painted_deep
 from signwire.video.drafts import check_path, draft_of
-from signwire.video.files import MOTION_JPEG_SUFFIXES, check_file, check_sides
+from signwire.video.files import MOTION_JPEG_SUFFIXES, check_file, check_sides, too_large
 from signwire.video.jpeg import main_picture
 from signwire.video.painting import painted_area
 from signwire.video.palettes import in_palette
@@ -114,9 +113,7 @@ def _open(path: Path) -> Iterator[PIL.Image.Image]:
     except PIL.UnidentifiedImageError as error:
         raise _NotAPictureError(f"{path} is not a picture") from error
     except PIL.Image.DecompressionBombError as error:
-        raise SignwireError(
-            f"{path} is too large: the limit is {MAX_SIDE_PX} pixels a side"
-        ) from error
+        raise too_large(str(path)) from error
     except (OSError, SyntaxError, ValueError) as error:
         raise SignwireError(f"{path} is truncated or damaged") from error
 

@@ -1,6 +1,6 @@
 """Decodes video into upright pictures with their real times."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,9 +15,21 @@ from av.video.reformatter import Interpolation, VideoReformatter
 
 from signwire.arrays import Image
 from signwire.errors import SignwireError
-from signwire.video.files import MOTION_JPEG_SUFFIXES, check_file, check_length, check_sides
+from signwire.messages import MAX_SIDE_PX
+from signwire.video.files import (
+    MOTION_JPEG_SUFFIXES,
+    check_file,
+    check_length,
+    check_sides,
+    too_large,
+)
 
 TimedImages = Generator[tuple[float, Image], None, None]
+Progress = Callable[[float], object]
+"""Is told how much of a job is done, from 0 to 1."""
+
+# For `av.open`, which decodes the first frames. With it, FFmpeg makes no room for a huge one.
+SIZE_LIMIT = {"max_pixels": str(MAX_SIDE_PX**2)}
 
 # FFmpeg will draw a text file as a film of a terminal.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
@@ -36,6 +48,7 @@ class Decoded:
     frame: av.VideoFrame
     width: int  # In square pixels, before it is turned upright.
     matrix: list[int]
+    offset_bytes: int  # How far the file has been read.
 
     def precise_image(self, reformatter: VideoReformatter) -> Image:
         """`image` is converted at twice this speed, and can be 2 levels of 255 too dark."""
@@ -45,10 +58,20 @@ class Decoded:
         return _upright(frame.to_ndarray().astype(np.uint8), self.matrix)
 
 
-def read_video(path: Path) -> TimedImages:
-    """Each frame of a file, with its time in seconds. Times start at 0 and always increase."""
-    with open_video(path) as container:
-        yield from decode_video(container, str(path))
+def read_video(path: Path, progress: Progress | None = None, threads: int = 1) -> TimedImages:
+    """Each frame of a file, with its time in seconds. Times start at 0 and always increase.
+
+    More `threads` decode ahead of the caller, which is sooner done but costs more CPU.
+    """
+    with (
+        open_video(path) as container,
+        closing(decode_frames(container, str(path), threads=threads)) as frames,
+    ):
+        size_bytes = path.stat().st_size
+        for decoded in frames:
+            if progress:
+                progress(min(decoded.offset_bytes / size_bytes, 1))
+            yield decoded.time, decoded.image
 
 
 def check_video(path: Path) -> float | None:
@@ -66,13 +89,15 @@ def decode_video(container: InputContainer, name: str, *, live: bool = False) ->
 
 
 def decode_frames(
-    container: InputContainer, name: str, *, live: bool = False
+    container: InputContainer, name: str, *, live: bool = False, threads: int = 1
 ) -> Generator[Decoded, None, None]:
     stream = video_stream(container, name)
+    codec = stream.cctx
+    codec.options, codec.thread_count, codec.thread_type = dict(SIZE_LIMIT), threads, "AUTO"
     step_s = 1 / float(frame_rate(stream))
     reformatter = VideoReformatter()
     time, origin, matrix = -step_s, None, None
-    for frame in _frames(container, stream, name, live):
+    for frame, offset_bytes in _frames(container, stream, name, live):
         if matrix is None:
             matrix = _display_matrix(frame)
         clock_s = _clock_s(frame, stream)
@@ -84,11 +109,11 @@ def decode_frames(
         else:
             time = max(clock_s - origin, time + _LEAST_STEP_S)
         width = round(frame.width * float(stream.sample_aspect_ratio or 1)) or 1
-        check_sides(name, width, frame.height)
+        check_sides(name, max(width, frame.width), frame.height)
         # One reformatter on one thread costs less CPU than `to_ndarray` or OpenCV's conversion.
         image = reformatter.reformat(frame, width, format="bgr24", threads=1).to_ndarray()
         upright = _upright(image.astype(np.uint8, copy=False), matrix)
-        yield Decoded(time, upright, origin or 0, frame, width, matrix)
+        yield Decoded(time, upright, origin or 0, frame, width, matrix, offset_bytes)
 
 
 def frame_rate(stream: av.VideoStream) -> Fraction:
@@ -101,7 +126,7 @@ def open_video(path: Path) -> Iterator[InputContainer]:
     check_file(path)
     try:
         # The whitelist keeps a playlist from sending FFmpeg to the network.
-        container = av.open(path, options={"protocol_whitelist": "file"})
+        container = av.open(path, options={"protocol_whitelist": "file", **SIZE_LIMIT})
     except av.FFmpegError as error:
         raise SignwireError(f"{path} is not a video, or is truncated") from error
     with container:
@@ -125,25 +150,27 @@ def video_stream(container: InputContainer, name: str) -> av.VideoStream:
             continue
         if Disposition.attached_pic not in stream.disposition:
             check_sides(name, codec.width, codec.height)
-            codec.thread_count = 1  # More threads add CPU, and delay to live video.
             return stream
     raise SignwireError(f"{name} has no video in it")
 
 
 def _frames(
     container: InputContainer, stream: av.VideoStream, name: str, live: bool
-) -> Iterator[av.VideoFrame]:
-    count = 0
+) -> Iterator[tuple[av.VideoFrame, int]]:
+    count = offset_bytes = 0
     try:
         for packet in container.demux(stream):
             try:
                 frames = packet.decode()
-            except av.InvalidDataError:
-                if live or not count:  # A recording of a broadcast can start between key frames.
+            except av.FFmpegError as error:
+                _check_refused_size(stream, name, error)
+                # A recording of a broadcast can start between key frames.
+                if isinstance(error, av.InvalidDataError) and (live or not count):
                     continue
                 raise
             count += len(frames)
-            yield from frames
+            offset_bytes = max(offset_bytes, packet.pos or 0)
+            yield from ((frame, offset_bytes) for frame in frames)
     except av.FFmpegError as error:
         if live or isinstance(error, av.ExitError):  # Which is how a time-out shows.
             raise SignwireError(f"{name} stopped sending video") from error
@@ -152,6 +179,13 @@ def _frames(
         raise SignwireError(f"Cannot read {name}: {error.strerror}") from error
     if not count:
         raise SignwireError(f"{name} has no frame that can be decoded")
+
+
+def _check_refused_size(stream: av.VideoStream, name: str, error: av.FFmpegError) -> None:
+    """A decoder that meets `SIZE_LIMIT` either keeps the size that it refused, or clears it."""
+    check_sides(name, stream.cctx.width, stream.cctx.height)
+    if isinstance(error, av.ArgumentError) and not stream.cctx.width:
+        raise too_large(name) from error
 
 
 def _clock_s(frame: av.VideoFrame, stream: av.VideoStream) -> float | None:

@@ -27,7 +27,9 @@ _GIF_LEAST_S = 0.02  # Players show a shorter frame for a tenth of a second.
 _AVI_FINE_TICK_S = Fraction(1, 1000)
 
 
-def rewrite_video(source: Path, target: Path, edit: Callable[[float, Image], Image]) -> None:
+def rewrite_video(
+    source: Path, target: Path, edit: Callable[[float, Image], Image], threads: int = 1
+) -> None:
     """`edit` gets each time and picture that `read_video` gives, and returns what to show.
 
     The copy is stored upright and in square pixels. It takes nothing else from the source but
@@ -37,7 +39,9 @@ def rewrite_video(source: Path, target: Path, edit: Callable[[float, Image], Ima
     with ExitStack() as stack:
         container = stack.enter_context(open_video(source))
         stream = video_stream(container, str(source))
-        frames = stack.enter_context(closing(decode_frames(container, str(source))))
+        frames = stack.enter_context(
+            closing(decode_frames(container, str(source), threads=threads))
+        )
         first = next(frames)
         draft = stack.enter_context(draft_of(target))
         output = stack.enter_context(av.open(draft, "w"))
