@@ -7,13 +7,20 @@ import msgspec
 
 from signwire.messages import Word
 
+Line = str | bytes
+"""JSON is bytes, so that it is UTF-8 on any terminal."""
+
 _WORD_FIELDS = ("text", "spelled", "start", "end", "confidence", "alternatives", "unsure")
 # A subtitle stays this long after its last letter, unless the next begins.
 _LINGER_S = 1.5
 
 
+def json_line(value: object) -> Line:
+    return msgspec.json.encode(value)
+
+
 def print_json(value: object) -> None:
-    click.echo(msgspec.json.encode(value))
+    click.echo(json_line(value))
 
 
 def word_fields(word: Word) -> dict[str, object]:

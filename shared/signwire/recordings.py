@@ -42,6 +42,10 @@ def stack_hands(frames: Sequence[Sequence[Floats]]) -> Floats:
     return xyz
 
 
+def is_recording(path: Path) -> bool:
+    return path.suffix.lower() == ".npz"
+
+
 def read_recording(path: Path) -> list[Take]:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:

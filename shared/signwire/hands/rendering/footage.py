@@ -46,10 +46,13 @@ class Footage:
         return math.ceil(self.timeline.seconds * self.fps)
 
     def __iter__(self) -> Iterator[Image]:
+        return self.frames(range(len(self)))
+
+    def frames(self, numbers: range) -> Iterator[Image]:
         width, height = self.size
         blank = np.full((height, width, 3), BACKGROUND, np.uint8)
         shown, frame = None, blank
-        for index in range(len(self)):
+        for index in numbers:
             moment = self.timeline.at(index / self.fps)
             if moment != shown:
                 shown, frame = moment, self._draw(moment, blank.copy())

@@ -1,13 +1,14 @@
-"""Censored copies of files: the landmarks' and the censor's own logic, in one process."""
+"""`censor`'s job: the landmarks' and the censor's own logic, with no bus between them."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, count
 from pathlib import Path
+from typing import NamedTuple
 
+import click
 import cv2
-from tqdm import tqdm
 
 from signwire.arrays import Image
 from signwire.errors import SignwireError
@@ -19,7 +20,7 @@ from signwire.settings import Settings
 from signwire.video.encoding import ENCODINGS
 from signwire.video.files import check_file
 from signwire.video.pictures import PICTURE_FORMATS, is_picture, read_picture, rewrite_picture
-from signwire.video.reading import check_video, read_video
+from signwire.video.reading import Progress, read_video
 from signwire.video.rewriting import rewrite_video
 from signwire.video.targets import check_target, copy_name
 from signwire_censor.lookahead import Lookahead
@@ -30,6 +31,14 @@ from signwire_landmarks.following import Follower
 
 # Beyond the longest lead, by the time that it takes to be sure.
 _LOOKAHEAD_S = EDGE_LEAD_S + 0.2
+
+
+class Copy(NamedTuple):
+    source: Path
+    target: Path
+
+    def __str__(self) -> str:
+        return str(self.source)
 
 
 class Targets:
@@ -45,13 +54,15 @@ class Targets:
         )
         self._sources = {_identity(source) for source in sources} - {None}
         self._taken: set[str] = set()
+        self._numbers: dict[str, Iterator[int]] = {}
 
     def of(self, source: Path) -> Path:
         check_file(source)
         target = self._output
         if self._in_folder:
             first = self._output / copy_name(source)
-            names = chain([first], (first.with_stem(f"{first.stem}-{n}") for n in count(2)))
+            numbers = self._numbers.setdefault(first.name.casefold(), count(2))
+            names = chain([first], (first.with_stem(f"{first.stem}-{n}") for n in numbers))
             target = next(path for path in names if path.name.casefold() not in self._taken)
             self._taken.add(target.name.casefold())
         if _identity(target) in self._sources:
@@ -73,20 +84,22 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 
 class FileCensor:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, threads: int) -> None:
         cv2.setNumThreads(1)
-        self._style = settings.cover
+        self._style, self._threads = settings.cover, threads
         self._networks = load_networks(settings)
         self._detector = MiddleFingerDetector()
 
-    def copy(self, source: Path, target: Path) -> str:
+    def __call__(self, copy: Copy, progress: Progress) -> list[str]:
         """Says what it covered."""
+        source, target = copy
         check_target(source, target)
         if is_picture(source):
             total, unit = self._picture(source, target), "hand"
         else:
-            total, unit = self._video(source, target), "frame"
-        return f"covered {total} {unit}{'s' * (total > 1)}" if total else "found nothing to cover"
+            total, unit = self._video(source, target, progress), "frame"
+        done = f"covered {total} {unit}{'s' * (total > 1)}" if total else "found nothing to cover"
+        return [f"{click.format_filename(target)}: {done}"]
 
     def _picture(self, source: Path, target: Path) -> int:
         image = read_picture(source)
@@ -94,7 +107,7 @@ class FileCensor:
         rewrite_picture(source, target, painted(image, covering, self._style) if covering else None)
         return len(covering.margins)
 
-    def _video(self, source: Path, target: Path) -> int:
+    def _video(self, source: Path, target: Path, progress: Progress) -> int:
         lookahead, tracked_s, covered = Lookahead(self._detector), -math.inf, 0
 
         def edit(time: float, image: Image) -> Image:
@@ -103,25 +116,18 @@ class FileCensor:
                 tracked_s = next(scout, math.inf)
             covering = lookahead.covering(time, (image.shape[1], image.shape[0]), lambda: image)
             covered += bool(covering)
-            progress.update(time - progress.n)
             return painted(image, covering, self._style)
 
-        progress = tqdm(
-            desc=source.name,
-            total=check_video(source),
-            unit="s",
-            unit_scale=True,
-            leave=False,
-            disable=None,
-        )
-        with progress, closing(self._scout(source, lookahead)) as scout:
-            rewrite_video(source, target, edit)
+        with closing(self._scout(source, lookahead, progress)) as scout:
+            rewrite_video(source, target, edit, self._threads)
         return covered
 
-    def _scout(self, source: Path, lookahead: Lookahead) -> Generator[float, None, None]:
+    def _scout(
+        self, source: Path, lookahead: Lookahead, progress: Progress
+    ) -> Generator[float, None, None]:
         """A second reader runs ahead of the copy, so that no frames need be kept."""
         tracker, follower = FastTracker(*self._networks, MAX_HANDS, eager=True), Follower()
-        for time, image in read_video(source):
+        for time, image in read_video(source, progress, self._threads):
             found = [hand.landmarks for hand in tracker.track(image, time)]
             lookahead.observe(time, follower.follow(time, found))
             yield time
