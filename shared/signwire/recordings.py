@@ -16,6 +16,10 @@ from signwire.messages import MAX_HANDS
 from signwire.packs.pictures.crops import CROP_PX
 
 VERSION = 1
+_DAMAGE = (
+    *(EOFError, LookupError, MemoryError, RuntimeError, TypeError, ValueError),
+    *(zipfile.BadZipFile, zlib.error),
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ def read_recording(path: Path) -> list[Take]:
             raise ValueError("a take's fps is not from 1 to 1000")
     except OSError as error:
         raise SignwireError(f"Cannot read {path}: {error.strerror or error}") from error
-    except (EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise SignwireError(f"{path} is not a whole recording: {error}") from error
     return takes
 

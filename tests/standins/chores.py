@@ -25,6 +25,8 @@ class Chores:
             wait_until((self._folder / "begun").exists, lambda: progress(0.01))
         if item == "fail":
             raise SignwireError("It is bad")
+        if item == "surprise":
+            raise IndexError("out of range")
         if item == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
         if item == "linger":

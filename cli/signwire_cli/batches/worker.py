@@ -40,6 +40,8 @@ def attempt(
         return job(item, progress)
     except SignwireError as error:
         return SignwireError(str(error))  # Without its traceback, which holds the pixels.
+    except Exception as error:  # noqa: BLE001 - It is reported, and must not stop the other items.
+        return SignwireError(f"Failed on {item}: {error!r}")
 
 
 class Worker(Generic[Item, Result]):

@@ -55,7 +55,7 @@ _HEIC_BRANDS = {b"ftypheic", b"ftypheix", b"ftypmif1"}
 def read_picture(path: Path) -> Image:
     """The picture as a viewer shows it: upright, in 8-bit colour, and over white if it is clear."""
     with _open(path) as file:
-        return _as_shown(PIL.ImageOps.exif_transpose(file))
+        return _as_shown(_upright(file))
 
 
 def is_picture(path: Path) -> bool:
@@ -81,7 +81,7 @@ def rewrite_picture(source: Path, target: Path, edited: Image | None) -> None:
         if not _is_still(file, source):
             raise SignwireError(f"{source} is a video, not a still picture")
         source_kind = "JPEG" if file.format == "MPO" else file.format
-        picture = PIL.ImageOps.exif_transpose(file)
+        picture = _upright(file)
         data = source.read_bytes()
     with draft_of(target) as draft:
         if edited is None and kind == source_kind:
@@ -114,7 +114,7 @@ def _open(path: Path) -> Iterator[PIL.Image.Image]:
         raise _NotAPictureError(f"{path} is not a picture") from error
     except PIL.Image.DecompressionBombError as error:
         raise too_large(str(path)) from error
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, LookupError, RuntimeError, SyntaxError, ValueError) as error:
         raise SignwireError(f"{path} is truncated or damaged") from error
 
 
@@ -127,8 +127,20 @@ def _is_still(file: PIL.Image.Image, path: Path) -> bool:
     return not animated
 
 
+def _upright(file: PIL.Image.Image) -> PIL.Image.Image:
+    file.load()
+    file.getexif()
+    # Pillow would write the tags anew, and fails on any that a camera gave the wrong type.
+    for key in ("exif", "Raw profile type exif"):
+        file.info.pop(key, None)
+    PIL.ImageOps.exif_transpose(file, in_place=True)
+    return file
+
+
 def _as_shown(picture: PIL.Image.Image) -> Image:
-    pixels = np.frombuffer(bytearray(_in_colour(picture).tobytes("raw", "BGR")), np.uint8)
+    plain = picture.mode == "RGB" and not picture.has_transparency_data
+    colour = picture if plain else _in_colour(picture)
+    pixels = np.frombuffer(bytearray(colour.tobytes("raw", "BGR")), np.uint8)
     return pixels.reshape(picture.height, picture.width, 3)
 
 

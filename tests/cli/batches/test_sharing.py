@@ -31,6 +31,11 @@ def test_a_little_work_starts_no_worker(chores, monkeypatch):
     assert list(outcomes) == [(number, os.getpid()) for number in range(10)]
 
 
+def test_a_fault_that_nobody_foresaw_names_its_item_and_stops_no_other(chores):
+    fault, last = Batch(partial(chores, waits=False), ["surprise", 1], lambda _: None).outcomes()
+    assert (str(fault), last[0]) == ("Failed on surprise: IndexError('out of range')", 1)
+
+
 def test_a_worker_that_dies_costs_only_its_own_item(eager, chores):
     first, lost, last = Batch(chores, [0, "crash", 2], lambda _: None).outcomes()
     assert (first[0], str(lost), last[0]) == (0, "The process that worked on crash died", 2)

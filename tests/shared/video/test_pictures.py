@@ -29,13 +29,22 @@ def test_every_kind_of_pixel_comes_as_blue_green_red(tmp_path, mode, colour, bgr
     assert image.flags.writeable
 
 
-def test_a_photograph_is_turned_upright(tmp_path):
+@pytest.mark.parametrize("tag", [Base.Make, Base.ResolutionUnit], ids=["sound", "mistyped"])
+def test_a_photograph_is_turned_upright_whatever_its_other_tags(tmp_path, tag):
     stored = np.zeros((16, 32, 3), np.uint8)
     stored[:8, :8] = 255
     exif = PIL.Image.Exif()
     exif[Base.Orientation] = 6  # A quarter turn clockwise.
-    PIL.Image.fromarray(stored).save(tmp_path / "a.jpg", exif=exif)
+    exif[Base.Make] = "Camera"
+    tags = exif.tobytes().replace(Base.Make.to_bytes(2), tag.to_bytes(2))
+    PIL.Image.fromarray(stored).save(tmp_path / "a.jpg", exif=tags)
     assert np.array_equal(read_picture(tmp_path / "a.jpg") > 127, np.rot90(stored, -1) > 127)
+
+
+def blanked(path):
+    PIL.Image.effect_noise((64, 64), 50).save(path)
+    header, box, pixels = path.read_bytes().partition(b"mdat")
+    path.write_bytes(header + box + bytes(len(pixels)))
 
 
 def truncated(path):
@@ -52,6 +61,7 @@ def truncated(path):
         ("a.png", truncated, "is truncated"),
         ("a.jpg", truncated, "is truncated"),
         ("a.webp", truncated, "is truncated"),
+        ("a.avif", blanked, "damaged"),
         ("a.png", lambda path: PIL.Image.new("1", (MAX_SIDE_PX + 1, 1)).save(path), "too large"),
         ("a.ppm", lambda path: path.write_text("P6 50000 50000 255\n"), "too large"),
     ],
