@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from signwire.arrays import Floats
 from signwire.hands.middle_finger import RUDE, MiddleFingerDetector
-from signwire.hands.window import unpack_window
-from signwire.messages import Hand, Reading
+from signwire.messages import Reading
 from signwire.packs.labels import REST
+from signwire_classifier.trails import Scene
 
 
 class Veto:
@@ -17,34 +16,26 @@ class Veto:
         self._detector = MiddleFingerDetector()
 
     def __call__(
-        self, readings: Sequence[Reading], hands: Sequence[Hand], together: bool
-    ) -> list[Reading]:
-        """Turns into `rest` each reading of a hand that made the gesture at its moment.
+        self, readings: Sequence[list[Reading]], scenes: Sequence[Scene], together: Sequence[bool]
+    ) -> None:
+        """Turns into `rest` each of a scene's readings whose hand made the gesture at its moment.
 
-        If the hands are read `together`, as a pair or in a box, any of them counts.
+        If a scene's hands are read `together`, as a pair or in a box, any of them counts.
         """
-        return [
-            _resting(reading)
-            if self._is_rude([h for h in hands if together or h.id == reading.id], reading.moment)
-            else reading
-            for reading in readings
+        suspects = [
+            (group, place, trail.nearest(reading.moment))
+            for group, scene, any_hand in zip(readings, scenes, together, strict=True)
+            for place, reading in enumerate(group)
+            for hand, trail in scene.hands
+            if trail and (any_hand or hand.id == reading.id)
         ]
-
-    def _is_rude(self, hands: Sequence[Hand], moment: float) -> bool:
-        shapes = [points for hand in hands if (points := _shape_at(hand, moment)) is not None]
-        return bool((self._detector(shapes) >= RUDE).any())
-
-
-def _shape_at(hand: Hand, moment: float) -> Floats | None:
-    """A window has no depth."""
-    if hand.window is None:
-        return None
-    times, points = unpack_window(hand.window)
-    seen = np.flatnonzero(np.isfinite(points).all(axis=(1, 2)))
-    if not len(seen):
-        return None
-    nearest = seen[np.abs(times[seen] - moment).argmin()]
-    return np.column_stack([points[nearest], np.full(21, np.nan)])
+        if not suspects:
+            return
+        landmarks = np.full((len(suspects), 21, 3), np.nan, np.float32)  # A window has no depth.
+        landmarks[..., :2] = [points for _, _, points in suspects]
+        for (group, place, _), chance in zip(suspects, self._detector(landmarks), strict=True):
+            if chance >= RUDE:
+                group[place] = _resting(group[place])
 
 
 def _resting(reading: Reading) -> Reading:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from signwire.arrays import Floats
-from signwire.hands.geometry import palm_centre, palm_length
+from signwire.hands.geometry import as_columns, as_plane, palm_centre, palm_length
 from signwire.packs.features import MIRROR, shape_features
 
 # The wrist, the thumb's two ends, and each finger's knuckle and tip: where hands touch.
-_CONTACTS = [0, 2, 4, 5, 6, 8, 9, 12, 13, 16, 17, 20]
+_CONTACTS = np.array([0, 2, 4, 5, 6, 8, 9, 12, 13, 16, 17, 20])
 _TOUCHING_PALMS = 0.25
 
 PAIR_MIRROR = np.concatenate(
@@ -25,14 +25,14 @@ def pair_features(points: Floats) -> Floats:
     swapped = (heights[..., 0] > heights[..., 1])[..., None, None, None]
     points = np.where(swapped, points[..., ::-1, :, :], points)
     palms = palm_length(points) + 1e-6
-    contacts = points[..., _CONTACTS, :] / palms.mean(axis=-1)[..., None, None, None]
-    places = contacts - contacts.mean(axis=(-2, -3), keepdims=True)
-    gaps = contacts[..., 0, :, None, :] - contacts[..., 1, None, :, :]
+    contacts = as_plane(points).take(_CONTACTS, -1) * (1 / palms.mean(axis=-1)[..., None, None])
+    places = as_columns(contacts - contacts.mean(axis=(-1, -2), keepdims=True))
+    gaps = np.abs(contacts[..., 0, :, None] - contacts[..., 1, None, :])
     flat = (*points.shape[:-3], -1)
     columns = [
         shape_features(points).reshape(flat),
         np.arcsinh(2 * places).reshape(flat),
-        np.log(np.hypot(gaps[..., 0], gaps[..., 1]) + _TOUCHING_PALMS).reshape(flat),
+        np.log(gaps + _TOUCHING_PALMS).reshape(flat),
         np.log(palms[..., :1] / palms[..., 1:]),
     ]
     return np.concatenate(columns, axis=-1, dtype=np.float32)

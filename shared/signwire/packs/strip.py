@@ -32,8 +32,13 @@ _TRAIL = _strokes(list(range(_SAMPLES - 1)), list(range(1, _SAMPLES)), _SAMPLES,
 # A trail brightens toward the present, which shows its direction. Each finger has its own shade.
 _TRAIL_INK = np.linspace(0.3, 1, _TRAIL.shape[1])
 _SKELETON_INK = np.repeat([0.4, 0.8, 0.55, 0.55, 1.0], _SKELETON.shape[1] // 5)
-_INK = np.concatenate([_SKELETON_INK, _SKELETON_INK, _TRAIL_INK, _TRAIL_INK])
+_INK = np.concatenate([_SKELETON_INK, _SKELETON_INK, _TRAIL_INK, _TRAIL_INK], dtype=np.float32)
 _CHANNEL = np.repeat(range(4), [_SKELETON.shape[1]] * 2 + [_TRAIL.shape[1]] * 2)
+_WIDTH_PX = len(_SPANS_S) * PANEL_PX
+_SHAPE = 4, PANEL_PX, _WIDTH_PX
+# (panels, dots): where in a flattened strip the top left pixel of each dot's panel is.
+_ORIGINS = _CHANNEL * PANEL_PX * _WIDTH_PX + PANEL_PX * np.arange(len(_SPANS_S))[:, None]
+_THEN_AND_NOW, _DRAWING_TIPS = np.array([0, _SAMPLES - 1]), np.array([INDEX_TIP, LITTLE_TIP])
 
 
 def draw_strips(points: Floats) -> Floats:
@@ -43,21 +48,25 @@ def draw_strips(points: Floats) -> Floats:
     fills its panel, so that a small stroke is as plain as a large one, and the hand plain in both.
     """
     count, panels = points.shape[:2]
-    palms = palm_length(points).mean(axis=-1)[..., None, None, None] + 1e-6
-    hands = _fitted(points[:, :, [0, -1]].swapaxes(-1, -2), palms) @ _SKELETON
-    trails = _fitted(np.moveaxis(points[:, :, :, [INDEX_TIP, LITTLE_TIP]], 2, -1), palms) @ _TRAIL
-    dots = np.concatenate([*np.moveaxis(hands, 2, 0), *np.moveaxis(trails, 2, 0)], axis=-1)
-    pixels = (dots * PANEL_PX).astype(np.intp).clip(0, PANEL_PX - 1)
-    columns = pixels[:, :, 0] + PANEL_PX * np.arange(panels)[:, None]
-    strips = np.zeros((count, 4, PANEL_PX, panels * PANEL_PX), np.float32)
-    strips[np.arange(count)[:, None, None], _CHANNEL, pixels[:, :, 1], columns] = _INK
+    palms = _mean_palm(points)[..., None, None]
+    # From here on, x and y come first.
+    hands = _fitted(points.take(_THEN_AND_NOW, 2).transpose(4, 0, 1, 2, 3), palms)
+    trails = _fitted(points.take(_DRAWING_TIPS, 3).transpose(4, 0, 1, 3, 2), palms)
+    lines = [hands.reshape(-1, 21) @ _SKELETON, trails.reshape(-1, _SAMPLES) @ _TRAIL]
+    dots = np.concatenate([each.reshape(2, count, panels, -1) for each in lines], axis=-1)
+    columns, rows = np.fmax(np.fmin(dots * PANEL_PX, PANEL_PX - 1), 0).astype(np.int32)
+    strips = np.zeros((count, *_SHAPE), np.float32)
+    starts = np.arange(0, strips.size, strips[0].size)[:, None, None]
+    strips.put(starts + _ORIGINS + (rows * _WIDTH_PX + columns), _INK)
     return strips
 
 
 def _fitted(coordinates: Floats, palms: Floats) -> Floats:
-    """Centres (..., 2, n) coordinates in the unit square. Less than a palm is not enlarged."""
+    """Centres (2, ..., n) coordinates in the unit square. Less than a palm is not enlarged."""
+    coordinates = np.ascontiguousarray(coordinates)
     low, high = coordinates.min(axis=-1, keepdims=True), coordinates.max(axis=-1, keepdims=True)
-    extent = np.maximum((high - low).max(axis=-2, keepdims=True), palms)
+    width, height = high - low
+    extent = np.maximum(np.maximum(width, height), palms)
     fitted: Floats = (coordinates - (low + high) / 2) / extent + 0.5
     return fitted
 
@@ -65,6 +74,11 @@ def _fitted(coordinates: Floats, palms: Floats) -> Floats:
 def reach(points: Floats) -> Floats:
     """How far either fingertip ranged over the longest span, in palm lengths."""
     longest = points[:, 0]
-    ranges = np.ptp(longest[:, :, [INDEX_TIP, LITTLE_TIP]], axis=1).max(axis=(1, 2))
-    palms: Floats = ranges / (palm_length(longest).mean(axis=1) + 1e-6)
+    tips = longest.take(_DRAWING_TIPS, 2)
+    palms: Floats = (tips.max(axis=1) - tips.min(axis=1)).max(axis=(1, 2)) / _mean_palm(longest)
     return palms
+
+
+def _mean_palm(points: Floats) -> Floats:
+    mean: Floats = palm_length(points).sum(axis=-1) / _SAMPLES + 1e-6
+    return mean

@@ -1,8 +1,12 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from signwire.hands.rendering import Timeline
 from signwire.messages import Hand, Hands, Window, decode, encode
@@ -47,6 +51,47 @@ def test_any_replica_gives_the_same_answer_in_any_order(classifier, settings):
     forward = [predict(classifier, hands) for hands in stream]
     assert forward == [predict(other, hands) for hands in reversed(stream)][::-1]
     assert {"j", "z"} <= {prediction.label for prediction in forward}
+
+
+@pytest.fixture(scope="module")
+def mixed():
+    """Strokes, holds and gestures, by no hand, one or two, in one- and two-handed alphabets."""
+    timeline = Timeline().spell("jaz").hold(rude(), 0.5).drop()
+    alone = messages(moments(timeline))
+    beside = messages(moments(timeline, beside=lambda _: still("s", x=-300, y=400)))
+    rng = np.random.default_rng(0)
+    frames = [*alone, *beside, *messages([(0, [])] * 9)]
+    alphabets = [None, None, "asl", "isl", "asl-digits"]
+    return [
+        replace(frames[index], seq=seq, alphabet=alphabets[rng.integers(len(alphabets))])
+        for seq, index in enumerate(rng.permutation(len(frames)).tolist())
+    ]
+
+
+@pytest.mark.parametrize("size", [2, 7, 32])
+def test_an_answer_does_not_depend_on_its_batch(classifier, mixed, size):
+    batches = [mixed[start : start + size] for start in range(0, len(mixed), size)]
+    together = [each for batch in batches for each in classifier.handle_all(batch, 0)]
+    assert together == [predict(classifier, hands) for hands in mixed]
+    assert {"j", "a", "z", "rest", None} <= {prediction.label for prediction in together}
+
+
+def test_a_malformed_hand_or_a_bad_alphabet_spoils_no_other(settings):
+    classifier, good = build(settings), messages(moments(Timeline().spell("j")))[30]
+    windows = [Window([0], np.full(42, value, "<f4").tobytes()) for value in (np.nan, np.inf, 1e9)]
+    bad = [Hand(id=9, box=None, landmarks=None, window=window) for window in [*windows, None]]
+    batch = [replace(good, alphabet="none"), replace(good, hands=[*bad, *good.hands]), good]
+    assert list(classifier.handle_all(batch, 0)) == [predict(classifier, good)] * 2
+    assert classifier.drops == {"bad alphabet": 1, "malformed": 3, "no window": 1}
+
+
+def test_a_landmark_pack_is_served_without_opencv():
+    program = (
+        "import sys; from signwire.settings import Settings;"
+        "from signwire_classifier.service import build;"
+        "build(Settings()); sys.exit('cv2' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_either_hand_gives_the_same_probabilities(classifier):

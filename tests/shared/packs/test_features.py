@@ -1,6 +1,6 @@
 import numpy as np
 
-from signwire.packs.features import MIRROR, TAPS, motion_features, shape_features
+from signwire.packs.features import MIRROR, MOTION_MIRROR, TAPS, motion_features, shape_features
 from signwire.packs.strip import PANEL_PX, STRIP_TIMES_S, draw_strips, reach
 from tests.standins.hands import still
 
@@ -22,6 +22,13 @@ def test_motion_is_in_palm_lengths():
     motion = motion_features(sliding, seen)
     assert np.allclose(motion, motion_features(sliding * 3 + 50, seen), atol=1e-3)
     assert not np.allclose(motion, motion_features(HAND + 0 * sliding, seen), atol=0.1)
+
+
+def test_the_motion_mirror_vector_mirrors():
+    moving = HAND + np.random.default_rng(0).normal(0, 9, (len(TAPS), 21, 2))
+    seen = np.ones(len(TAPS))
+    mirrored = motion_features(moving * [-1, 1], seen)
+    assert np.allclose(motion_features(moving, seen) * MOTION_MIRROR, mirrored)
 
 
 def test_each_panel_shows_a_trail_that_brightens_toward_now():
