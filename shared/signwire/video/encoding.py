@@ -13,6 +13,7 @@ from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoRef
 from signwire.arrays import Image
 from signwire.video.fitting import even_size, fitted
 from signwire.video.palettes import in_palette
+from signwire.video.reading import Decoded
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class VideoTrack:
         self._container, self._encoding = container, encoding
         self._colours = colours = colours or Colours()
         self._size = (first.shape[1], first.shape[0]) if encoding is GIF else even_size(first)
-        self._reformatter = VideoReformatter()
+        self._from_bgr, self._from_decoded = VideoReformatter(), VideoReformatter()
         self._lengths: dict[int | None, int] = {}
         self._last = -1
         stream = container.add_stream(encoding.codec, fps, encoding.options)
@@ -90,8 +91,8 @@ class VideoTrack:
         codec.colorspace, codec.color_range = colours.matrix, colours.range
         codec.color_primaries, codec.color_trc = colours.primaries, colours.transfer
 
-    def write(self, image: Image, start: int, length: int) -> None:
-        frame = self._frame(fitted(image, self._size))
+    def write(self, image: Image | Decoded, start: int, length: int) -> None:
+        frame = self._unchanged(image) if isinstance(image, Decoded) else self._frame(image)
         frame.pts = self._last = max(start, self._last + 1)
         self._lengths[frame.pts] = max(length, 1)
         self._encode(frame)
@@ -99,15 +100,30 @@ class VideoTrack:
     def finish(self) -> None:
         self._encode(None)
 
+    def _unchanged(self, decoded: Decoded) -> av.VideoFrame:
+        """Going by way of BGR would cost more than the encoding."""
+        if self._encoding is GIF or decoded.image.shape[1::-1] != self._size:
+            return self._frame(decoded.precise_image(self._from_decoded))
+        converted = self._converted(decoded.frame, decoded.width, self._from_decoded)
+        return decoded.upright_yuv(converted)
+
     def _frame(self, image: Image) -> av.VideoFrame:
+        image = fitted(image, self._size)
         if self._encoding is GIF:
             picture = in_palette(PIL.Image.fromarray(image[..., ::-1]))
             colours = np.array(picture.getpalette(), np.uint8).reshape(-1, 3)
             argb = np.full((256, 4), 255, np.uint8)
             argb[: len(colours), 1:] = colours
             return av.VideoFrame.from_ndarray((np.asarray(picture), argb), "pal8")
-        return self._reformatter.reformat(
-            av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(image), "bgr24"),
+        frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(image), "bgr24")
+        return self._converted(frame, frame.width, self._from_bgr)
+
+    def _converted(
+        self, frame: av.VideoFrame, width: int, reformatter: VideoReformatter
+    ) -> av.VideoFrame:
+        return reformatter.reformat(
+            frame,
+            width,
             format=self._encoding.pixel_format,
             dst_colorspace=_MATRICES[self._colours.matrix],
             dst_color_range=self._colours.range,

@@ -55,7 +55,16 @@ class Decoded:
         frame = reformatter.reformat(
             self.frame, self.width, format="bgr24", interpolation=_PRECISE, threads=1
         )
-        return _upright(frame.to_ndarray().astype(np.uint8), self.matrix)
+        return _upright(frame.to_ndarray().astype(np.uint8, copy=False), self.matrix)
+
+    def upright_yuv(self, converted: av.VideoFrame) -> av.VideoFrame:
+        """`converted` is `frame` in yuv420p. The result has its pixels, and none of its tags."""
+        planes = (
+            np.asarray(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
+            for plane in converted.planes
+        )
+        pixels = np.concatenate([_upright(plane, self.matrix) for plane in planes], axis=None)
+        return av.VideoFrame.from_numpy_buffer(pixels.reshape(-1, self.image.shape[1]), "yuv420p")
 
 
 def read_video(path: Path, progress: Progress | None = None, threads: int = 1) -> TimedImages:

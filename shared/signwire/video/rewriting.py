@@ -30,7 +30,8 @@ _AVI_FINE_TICK_S = Fraction(1, 1000)
 def rewrite_video(
     source: Path, target: Path, edit: Callable[[float, Image], Image], threads: int = 1
 ) -> None:
-    """`edit` gets each time and picture that `read_video` gives, and returns what to show.
+    """`edit` gets each time and picture that `read_video` gives, and returns what to show: that
+    very picture, which is read-only, or an edited copy.
 
     The copy is stored upright and in square pixels. It takes nothing else from the source but
     the sound: a cover picture, a second view or a tag could show what was edited out.
@@ -82,14 +83,16 @@ def rewrite_video(
 
 def _edited(
     decoded: Decoded, edit: Callable[[float, Image], Image], reformatter: VideoReformatter
-) -> Image:
+) -> Image | Decoded:
     """What `edit` painted, over the frame in its precise colours."""
-    edited = edit(decoded.time, decoded.image.copy())
+    decoded.image.flags.writeable = False
+    edited = edit(decoded.time, decoded.image)
+    if edited is decoded.image:
+        return decoded
     if edited.shape != decoded.image.shape:
         return edited
     image = decoded.precise_image(reformatter)
-    if not np.array_equal(edited, decoded.image):
-        cv2.copyTo(edited, painted_area(decoded.image, edited).view(np.uint8), image)
+    cv2.copyTo(edited, painted_area(decoded.image, edited).view(np.uint8), image)
     return image
 
 

@@ -64,6 +64,7 @@ def test_each_frame_is_edited_once_and_keeps_its_time(tmp_path, suffix):
 
     def edit(time, image):
         seen.append((time, image.tobytes()))
+        image = image.copy()
         image[:, :32] = 255
         return image
 
@@ -170,6 +171,31 @@ def test_colours_and_their_tags_are_kept(tmp_path, tags):
         before, after = next(old.decode(video=0)), next(new.decode(video=0))
     assert (after.colorspace, after.color_range, after.color_primaries, after.color_trc) == tags
     assert after.to_ndarray().astype(int) == pytest.approx(before.to_ndarray(), abs=1)
+
+
+@pytest.mark.parametrize(
+    ("codec", "pixel_format"),
+    [
+        ("libx264", "yuv420p"),
+        ("libx264", "yuv422p10le"),
+        ("mjpeg", "yuvj420p"),
+        ("png", "rgb24"),
+        ("png", "gray"),
+    ],
+)
+def test_a_frame_looks_the_same_whether_or_not_it_was_edited(tmp_path, codec, pixel_format):
+    def prepare(stream):
+        stream.cctx.pix_fmt = pixel_format
+
+    image = np.full((38, 50, 3), (60, 70, 190), np.uint8)
+    image[:16] = 220, 170, 30
+    source = write_clip(tmp_path / "in.mov", [image] * 2, codec=codec, prepare=prepare)
+
+    rewrite_video(source, tmp_path / "out.mp4", lambda time, image: image.copy() if time else image)
+
+    _, before = next(read_video(source))
+    for _, after in read_video(tmp_path / "out.mp4"):
+        assert np.abs(after.astype(int) - before)[[4, 30]].max() <= 5
 
 
 def test_no_other_picture_or_tag_is_carried_over(tmp_path):
