@@ -6,12 +6,12 @@ import signal
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from signwire import downloads
 from signwire.bus import BrokerLink
@@ -27,10 +27,11 @@ from signwire_cli.supervisor import Supervisor
 from signwire_gateway.listening import listen, page_address
 
 # After a file's last frame, a chain this quiet has lost an `End` to a restart and is done.
-_QUIET_S = 10.0
+_QUIET_S = 12.0
 # How long a file waits for the page that is to show it.
 _PAGE_S = 10.0
 _TURN_S = 0.1
+_REMEMBERED_WORDS = 1024
 _SERVICES = ("broker", "gateway", "speech", "landmarks", "assembler", "censor")
 
 _log = logging.getLogger(__name__)
@@ -84,10 +85,12 @@ def _follow(
     supervisor: Supervisor, visitor: Visitor, settings: Settings, on_word: Callable[[Word], None]
 ) -> None:
     unfinished, quiet_since = {"speech", "censor"}, math.inf
+    seen: deque[str] = deque(maxlen=_REMEMBERED_WORDS)
     while unfinished and time.monotonic() - quiet_since < _QUIET_S:
         for message in visitor.receive(_TURN_S):
             match message:
-                case Word(typed=False):
+                case Word(typed=False) if message.id not in seen:
+                    seen.append(message.id)
                     on_word(message)
                 case Speech():
                     quiet_since = math.inf
@@ -99,10 +102,12 @@ def _follow(
 
 
 def _reset_session(settings: Settings) -> None:
-    """An earlier run's pause or alphabet must not overrule this one's options."""
+    """An earlier run's pause, alphabet or half a word must not carry over into this one."""
     with closing(open_store(settings)) as store:
-        vocabulary = store.preferences(settings.session).vocabulary
-        store.set_preferences(settings.session, Preferences(vocabulary=vocabulary))
+        usual = asdict(Preferences())
+        del usual["vocabulary"]
+        store.change_preferences(settings.session, usual)
+        store.set_draft(settings.session, None)
 
 
 def _check_early(settings: Settings) -> None:

@@ -11,6 +11,7 @@ from signwire.settings import Settings, description, hints
 Command = Callable[..., None]
 
 READING = ("tracker", "alphabet", "roi", "correction", "vocabulary", "models")
+BUS = ("bus", "keys")
 SPEAKING = ("voice", "audio_device", "audio_out")
 CENSORING = ("censor", "cover", "censor_delay", "video_out", "captions")
 SERVING = ("host", "port", "token", "tls_cert", "tls_key", "origins", "max_sessions", "keep_hours")

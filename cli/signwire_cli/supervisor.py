@@ -13,7 +13,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from signwire.errors import USER_ERROR_STATUS, SignwireError
-from signwire.settings import Settings
+from signwire.settings import Settings, variable
 
 # A service that dies more often than this is broken, and restarting it would only hide that.
 _RESTARTS, _RESTART_WINDOW_S = 5, 60.0
@@ -31,7 +31,8 @@ class _Child:
     def _spawn(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "signwire_cli", "serve", self._service, "--supervised"],
-            env=os.environ | self._settings.variables(),
+            # They could not all listen at one address.
+            env=os.environ | self._settings.variables() | {variable("monitor"): ""},
             stdin=subprocess.PIPE,  # Never written to: see `die_with_supervisor`.
             stdout=subprocess.DEVNULL,
             process_group=0,  # Ctrl-C reaches the supervisor alone.

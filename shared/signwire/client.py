@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 
 class _Envelope(msgspec.Struct):
     topic: str
-    after: str = ""
+    after: str | None = None
     detail: str = ""
 
 

@@ -1,5 +1,6 @@
 """Every message on the bus, and its form on the wire. docs/protocol.md is held to this module."""
 
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal, TypedDict
 
 import msgspec
@@ -8,12 +9,15 @@ from msgspec import Meta, Struct
 MAX_SIDE_PX = 8192
 MAX_PIXELS = 1e7
 MAX_HANDS = 4
+MAX_BATCH = 32
 MAX_WINDOW_MOMENTS = 256
 MAX_TEXT_CHARACTERS = 256
 MAX_VOCABULARY_CHARACTERS = 50_000
 NAME_PATTERN = r"^[A-Za-z0-9_.-]{1,64}$(?!\n)"  # In a form that JSON Schema shares.
 GUEST_PREFIX = "web-"
 """Begins the name of a session that a gateway made for a browser or an app."""
+LATE_S = 3.0
+"""A word that was held up this long would be spoken into a later part of the conversation."""
 _WINDOW_MOMENT_BYTES = 21 * 2 * 4
 
 # Bounds keep NaN and infinity out, so that no service has to look for them.
@@ -26,7 +30,7 @@ Count = Annotated[int, Meta(ge=0, le=2**53)]
 Side = Annotated[int, Meta(ge=1, le=MAX_SIDE_PX)]
 Landmarks = Annotated[list[tuple[Pixels, Pixels, Pixels]], Meta(min_length=21, max_length=21)]
 Vocabulary = Annotated[str, Meta(max_length=MAX_VOCABULARY_CHARACTERS)]
-Role = Literal["classifier", "assembler"]
+Role = Literal["classifier", "assembler", "speech"]
 
 
 class MalformedError(ValueError):
@@ -36,6 +40,7 @@ class MalformedError(ValueError):
 class Message(Struct, kw_only=True, frozen=True):
     topic: ClassVar[str]
     stays_on_host: ClassVar[bool] = False
+    perishable: ClassVar[bool] = False  # A process that has fallen behind may drop it.
     version: Literal[1] = 1
     session: Name
 
@@ -103,6 +108,7 @@ class Hand(Struct, kw_only=True, frozen=True):
 
 class Hands(StreamMessage, kw_only=True, frozen=True):
     topic = "hands"
+    perishable = True
     previous: Count | None  # The `seq` of the message before, since frames may be skipped.
     hands: Annotated[list[Hand], Meta(max_length=2 * MAX_HANDS)]
     roi: Hand | None = None  # What fills the fixed box, if that is read in place of the hands.
@@ -149,6 +155,7 @@ class Prediction(StreamMessage, kw_only=True, frozen=True):
     """The top-level label, confidence and probabilities are of the hand likeliest to be signing."""
 
     topic = "prediction"
+    perishable = True
     previous: Count | None
     label: Text | None
     confidence: Probability
@@ -173,6 +180,7 @@ class Word(StreamMessage, kw_only=True, frozen=True):
     confidence: Probability
     unsure: bool  # An unsure word is shown and not spoken.
     held: bool = False  # A held word is not spoken until it is confirmed.
+    late: bool = False  # A fault held it up, so it is shown and not spoken.
     typed: bool = False
     revision: Count = 0
     deleted: bool = False
@@ -253,13 +261,21 @@ class Request(Message, kw_only=True, frozen=True):
 
     topic = "request"
     role: Role
+    count: Annotated[int, Meta(ge=0, le=MAX_BATCH)] = 1  # The most to take at once. 0 is a goodbye.
+
+
+class Roster(Message, kw_only=True, frozen=True):
+    """Tells an assembler, named by `session`, which assemblers share the sessions."""
+
+    topic = "roster"
+    replicas: tuple[Name, ...]
 
 
 KINDS: dict[str, type[Message]] = {
     kind.topic: kind
     for kind in (
         *(Frame, Tracked, Hands, Video, Watch, Cover, Prediction, Draft, Word, Revision, Erased),
-        *(Sound, Speech, End, Configure, State, Status, Request),
+        *(Sound, Speech, End, Configure, State, Status, Request, Roster),
     )
 }
 _ENCODER = msgspec.msgpack.Encoder()
@@ -280,9 +296,10 @@ def as_json(message: Message) -> bytes:
     return msgspec.json.encode({"topic": message.topic, **msgspec.structs.asdict(message)})
 
 
-def decode(parts: list[bytes]) -> Message:
+def decode(parts: Sequence[bytes | memoryview]) -> Message:
     try:
-        topic, body = parts
+        label, body = parts
+        topic = bytes(label)
         message: Message = _DECODERS[topic.partition(b"/")[0]].decode(body)
     except (KeyError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise MalformedError(str(error)) from error

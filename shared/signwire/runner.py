@@ -1,21 +1,25 @@
-"""Runs any service as a process: its sockets, its heartbeat and its end."""
+"""Runs any service as a process: its sockets, its heartbeat, its metrics and its end."""
 
 import secrets
 import signal
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING
 
 from signwire.bus import BrokerLink, Link, PeerLink
 from signwire.messages import Message, Status
-from signwire.service import Service, Wiring
+from signwire.service import Assignment, Output, Service, Wiring
 from signwire.settings import Settings
+
+if TYPE_CHECKING:
+    from signwire.monitor import Monitor
 
 _HEARTBEAT_S = 1.0
 # Until its own heartbeat comes back, a process repeats it this often.
-_HANDSHAKE_S = 0.02
+_HANDSHAKE_S = 0.025
 
 
 class Peer:
@@ -37,7 +41,7 @@ class Peer:
             self.send(Status(session=self._name, ready=ready, drops=dict(self._drops)))
             self._next_beat = now + (_HEARTBEAT_S if ready else _HANDSHAKE_S)
             self._said_ready = ready
-        return self._link.receive(min(timeout_s, _HEARTBEAT_S if ready else _HANDSHAKE_S))
+        return self._link.receive(min(timeout_s, self._next_beat - now))
 
 
 class Visitor(Peer):
@@ -51,20 +55,52 @@ class Visitor(Peer):
         super().__init__(link, name, drops)
 
 
-def serve(service: Service, name: str, settings: Settings) -> None:
+def serve(service: Service, kind: str, settings: Settings) -> None:
     """Returns when the service has finished. SIGTERM ends the turn, and then the process."""
     signals: list[int] = []
     signal.signal(signal.SIGTERM, lambda number, _: signals.append(number))
-    with closing(service), closing(_connect(service, name, settings)) as peer:
+    name = settings.instance or f"{kind}-{secrets.token_hex(3)}"
+    with ExitStack() as stack:
+        stack.enter_context(closing(service))
+        peer = stack.enter_context(closing(_connect(service, name, settings)))
+        monitor = None
+        if settings.monitor:
+            from signwire.monitor import Monitor
+
+            monitor = stack.enter_context(closing(Monitor(settings.monitor, kind, service)))
+        runner = _Runner(service, peer, monitor)
         while not service.finished:
             if signals:
                 sys.exit(128 + signals[0])
-            for message in peer.receive(service.idle_s):
-                for output in service.handle(message, time.monotonic()):
-                    peer.send(output)
-            if peer.ready or not service.wiring.awaits:
-                for output in service.tick(time.monotonic()):
-                    peer.send(output)
+            runner.turn()
+
+
+class _Runner:
+    def __init__(self, service: Service, peer: Peer, monitor: "Monitor | None") -> None:
+        self._service, self._peer, self._monitor = service, peer, monitor
+        self._ticking = not service.wiring.awaits
+
+    def turn(self) -> None:
+        service, monitor = self._service, self._monitor
+        arrived = self._peer.receive(service.idle_s)
+        began = time.monotonic()
+        if monitor:
+            monitor.received(arrived)
+        if arrived:
+            self._send(service.handle_all(arrived, began))
+        self._ticking = self._ticking or self._peer.ready
+        if self._ticking:
+            self._send(service.tick(time.monotonic()))
+        if monitor:
+            monitor.turned(began, self._peer.ready)
+
+    def _send(self, outputs: Iterable[Output]) -> None:
+        for output in outputs:
+            if self._peer.send(output):
+                if self._monitor and isinstance(output, Message):
+                    self._monitor.sent(output)
+            elif isinstance(output, Assignment):
+                self._service.undelivered(output, time.monotonic())
 
 
 def _connect(service: Service, name: str, settings: Settings) -> Peer:
@@ -72,5 +108,5 @@ def _connect(service: Service, name: str, settings: Settings) -> Peer:
         return Peer(BrokerLink(settings, service.drops), name, service.drops)
     link = PeerLink(settings, name, service.wiring, service.drops)
     if service.bell is not None:
-        link.wake_on(service.bell)
+        link.sockets.wake_on(service.bell)
     return Peer(link, name, service.drops)

@@ -19,6 +19,7 @@ class Wiring:
     subscribes: Kinds = ()
     works_as: Role | None = None
     is_broker: bool = False
+    publishes: bool = True  # Only a command that just listens does not.
     edge: Edge | None = None  # Its name to the other services of its host.
     shares: Kinds = ()  # What it sends them.
     hears: Mapping[Edge, Kinds] = field(default_factory=dict)  # What it takes from them.
@@ -28,10 +29,10 @@ class Wiring:
 
 @dataclass(frozen=True)
 class Assignment:
-    """A message that the broker deals to one replica."""
+    """Messages that the broker deals to one replica."""
 
     replica: str
-    message: Message
+    messages: Sequence[Message]
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,17 @@ class Interest:
 Output = Message | Assignment | Interest
 
 
+@dataclass(frozen=True)
+class Vitals:
+    """What a service tells its metrics and its readiness check."""
+
+    working: bool = True
+    queues: Mapping[str, int] = field(default_factory=dict)
+    replicas: Mapping[str, int] | None = None
+    sessions: int | None = None
+    store_up: bool | None = None
+
+
 class Service:
     """Each service's package has a `service` module whose `build(settings)` returns one of these.
 
@@ -53,8 +65,10 @@ class Service:
     """
 
     wiring: Wiring
-    idle_s: ClassVar[float] = 0.1
+    idle_s: ClassVar[float] = 0.5
     """The longest that the runner waits for a message before it calls `tick`."""
+    stuck_s: ClassVar[float] = 10.0
+    """A turn that lasts this long will never end."""
     bell: int | None = None
     """A file descriptor. When it can be read, the runner calls `tick` at once."""
 
@@ -72,6 +86,13 @@ class Service:
 
     def tick(self, now: float) -> Iterable[Output]:
         return ()
+
+    def undelivered(self, assignment: Assignment, now: float) -> None:
+        """Tells the broker that a replica has gone."""
+
+    def vitals(self) -> Vitals:
+        """Another thread calls it."""
+        return Vitals()
 
     def close(self) -> None:
         """Lets go of devices and threads."""

@@ -11,6 +11,7 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from signwire.errors import SignwireError
+from signwire.keys import TOKEN, optional_secret
 from signwire.messages import Name
 
 TrackerName = Literal["openvino", "mediapipe"]
@@ -88,6 +89,21 @@ class Settings(Struct, kw_only=True, frozen=True):
     bus: Annotated[
         str, Meta(description="The broker's address. It also uses the next two ports.")
     ] = "tcp://127.0.0.1:7470"
+    keys: Annotated[
+        Path | None,
+        Meta(description="The folder that `signwire keys` made. A bus off loopback needs it."),
+    ] = None
+    redis: Annotated[
+        Annotated[str, Meta(pattern=r"\A(rediss?|unix)://\S+\Z")] | None,
+        Meta(description="Keep sessions in Redis, at a URL such as redis://127.0.0.1:6379."),
+    ] = None
+    monitor: Annotated[
+        Annotated[str, Meta(pattern=r"\A[\w.-]+:\d{1,5}\Z")] | None,
+        Meta(description="Serve /metrics, /healthz and /readyz, such as at 127.0.0.1:9100."),
+    ] = None
+    log_format: Annotated[
+        Literal["text", "json"], Meta(description="The form of a service's log.")
+    ] = "text"
     models: Annotated[
         Path | None,
         Meta(description="A folder that holds the hand networks and voice. Nothing is fetched."),
@@ -111,6 +127,8 @@ class Settings(Struct, kw_only=True, frozen=True):
             name: value for name in cls.__struct_fields__ if (value := os.getenv(variable(name)))
         }
         values |= {name: value for name, value in options.items() if value is not None}
+        if "token" not in values and "keys" in values:
+            values["token"] = optional_secret(Path(str(values["keys"])), TOKEN)
         try:
             return msgspec.convert(values, cls, strict=False, dec_hook=lambda kind, x: kind(x))
         except msgspec.ValidationError as error:

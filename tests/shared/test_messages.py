@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -8,7 +9,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from signwire import messages
-from signwire.messages import Draft, MalformedError, decode, encode, prefix
+from signwire.messages import (
+    Draft,
+    Hand,
+    Hands,
+    MalformedError,
+    Prediction,
+    Reading,
+    Request,
+    Window,
+    decode,
+    encode,
+    prefix,
+)
+from tests.standins.words import word
 
 DRAFT = Draft(session="a", stream=1.5, seq=3, time=0.1, text="do")
 FIELDS = {"version": 1, "session": "a", "stream": 1.5, "seq": 3, "time": 0.1, "text": "do"}
@@ -54,6 +68,65 @@ def test_a_frame_must_hold_its_pixels():
 def test_noise_is_malformed_and_nothing_worse(parts):
     with pytest.raises(MalformedError):
         decode(parts)
+
+
+PLAIN = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-(2**63), 2**64 - 1)
+    | st.floats()
+    | st.text()
+    | st.binary(),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(), inner, max_size=4),
+    max_leaves=8,
+)
+HEADER = {"session": "a", "stream": 1.5, "seq": 3, "time": 0.1}
+HAND = Hand(id=1, box=(0, 0, 9, 9), landmarks=[(1, 2, 3)] * 21, window=Window([0.1], bytes(168)))
+READING = Reading(id=1, moment=0, in_view=True, height=1, palm=2, probabilities={"a": 1})
+SAMPLES = st.sampled_from(
+    [
+        DRAFT,
+        word("cat"),
+        Hands(**HEADER, previous=2, hands=[HAND]),
+        Prediction(
+            **HEADER, previous=2, label="a", confidence=1, probabilities={}, hands=[READING]
+        ),
+        Request(session="a", role="classifier"),
+    ]
+)
+
+
+def is_malformed_or_sound(parts):
+    """What is let in must be fit to pass on: the broker encodes it again."""
+    try:
+        message = decode(parts)
+    except MalformedError:
+        return True
+    return decode(encode(message)) == message and json.loads(messages.as_json(message))
+
+
+@settings(derandomize=True, max_examples=400)
+@given(SAMPLES, st.data())
+def test_any_value_in_any_field_is_malformed_or_sound(message, data):
+    topic, body = encode(message)
+    holder = fields = msgpack.unpackb(body)
+    while True:
+        key = data.draw(
+            st.sampled_from(list(holder if type(holder) is dict else range(len(holder))))
+        )
+        if not (isinstance(holder[key], dict | list) and holder[key] and data.draw(st.booleans())):
+            break
+        holder = holder[key]
+    holder[key] = data.draw(PLAIN)
+    assert is_malformed_or_sound([topic, msgpack.packb(fields)])
+
+
+@settings(derandomize=True, max_examples=400)
+@given(SAMPLES, st.floats(0, 1), st.integers(0, 8), st.binary(max_size=8))
+def test_any_damage_to_the_bytes_is_malformed_or_sound(message, where, cut, patch):
+    topic, body = encode(message)
+    at = int(where * len(body))
+    assert is_malformed_or_sound([topic, body[:at] + patch + body[at + cut :]])
 
 
 def test_the_protocol_page_lists_every_field_of_every_message():

@@ -1,19 +1,21 @@
-"""Commands that join a running bus."""
+"""Commands that join a running bus, and the one that makes its keys."""
 
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 import click
 
 from signwire.errors import SignwireError
-from signwire.messages import KINDS, Configure, Request, State, as_json, prefix
+from signwire.keys import make_keys
+from signwire.messages import KINDS, Configure, Request, Roster, State, as_json, prefix
 from signwire.settings import Settings
-from signwire_cli.options import with_settings
+from signwire_cli.options import BUS, with_settings
 
 _TOPICS = [
     topic
     for topic, kind in KINDS.items()
-    if not (kind.stays_on_host or kind in (Configure, Request))
+    if not (kind.stays_on_host or kind in (Configure, Request, Roster))
 ]
 _PATIENCE_S = 3.0
 
@@ -21,31 +23,38 @@ _PATIENCE_S = 3.0
 @click.command()
 @click.argument("topic", type=click.Choice(_TOPICS), required=False)
 @click.option("--session", help="Only this session's messages.")
-@with_settings("bus")
+@with_settings(*BUS, "redis")
 def listen(settings: Settings, topic: str | None, session: str | None) -> None:
-    """Print the bus, or one topic, as JSON lines."""
-    from signwire.runner import Visitor
+    """Print the bus, or one topic, as JSON lines.
 
-    topics = [prefix(KINDS[name], session) for name in ([topic] if topic else _TOPICS)]
-    complain_at: float | None = time.monotonic() + _PATIENCE_S
-    with suppress(KeyboardInterrupt), closing(Visitor(settings, topics)) as visitor:
-        while True:
-            for message in visitor.receive(_PATIENCE_S):
-                click.echo(as_json(message))
-            if complain_at and not visitor.ready and time.monotonic() > complain_at:
-                click.echo(f"Waiting for a broker at {settings.bus}", err=True)
-                complain_at = None
+    With --redis it also prints the words that it missed while it was cut off.
+    """
+    from signwire_cli.listening import follow
+
+    kinds = [KINDS[name] for name in ([topic] if topic else _TOPICS)]
+    with suppress(KeyboardInterrupt):
+        for message in follow(settings, kinds, session):
+            click.echo(as_json(message))
 
 
 @click.command()
-@with_settings("session", "bus")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--subscriber", metavar="NAME", help="Also make a key that can only subscribe.")
+def keys(folder: Path, subscriber: str | None) -> None:
+    """Make the keys that a bus needs off loopback. Those that exist are kept."""
+    made = list(make_keys(folder, subscriber))
+    click.echo("\n".join(f"Made {path}" for path in made) or f"{folder} has them all already.")
+
+
+@click.command()
+@with_settings("session", *BUS)
 def pause(settings: Settings) -> None:
     """Stop reading a session, so that a side conversation is not spoken."""
     _set_paused(settings, True)
 
 
 @click.command()
-@with_settings("session", "bus")
+@with_settings("session", *BUS)
 def resume(settings: Settings) -> None:
     """Read a paused session again."""
     _set_paused(settings, False)
@@ -68,4 +77,4 @@ def _set_paused(settings: Settings, paused: bool) -> None:
     raise SignwireError(f"No assembler answered at {settings.bus}. Is Signwire running?")
 
 
-COMMANDS = [listen, pause, resume]
+COMMANDS = [listen, pause, resume, keys]

@@ -1,7 +1,6 @@
 """Commands that start services."""
 
 import importlib
-import secrets
 import tempfile
 from pathlib import Path
 
@@ -10,7 +9,15 @@ from msgspec.structs import replace
 
 from signwire.messages import Word
 from signwire.settings import BROWSER, Settings
-from signwire_cli.options import CENSORING, READING, SERVING, SPEAKING, json_flag, with_settings
+from signwire_cli.options import (
+    BUS,
+    CENSORING,
+    READING,
+    SERVING,
+    SPEAKING,
+    json_flag,
+    with_settings,
+)
 from signwire_cli.output import print_json, shown, word_fields
 
 SERVICES = [
@@ -23,7 +30,8 @@ SERVICES = [
     "censor",
     "gateway",
 ]
-_CHAIN = (*READING, *SPEAKING, *CENSORING, *SERVING, "classifiers", "session", "bus")
+_CHAIN = (*READING, *SPEAKING, *CENSORING, *SERVING, "classifiers", "session", *BUS, "redis")
+_OPERATING = ("redis", "runtime", "instance", "monitor", "log_format")
 _DEMO_FPS = 30
 _DEMO_SOUND = Path("signwire-speech")
 
@@ -73,19 +81,19 @@ def demo(settings: Settings, text: str, headless: bool, as_json: bool) -> None:
 @click.command()
 @click.argument("service", type=click.Choice(SERVICES))
 @click.option("--supervised", is_flag=True, hidden=True)
-@with_settings(
-    "source", *READING, *SPEAKING, *CENSORING, *SERVING, "session", "bus", "runtime", "instance"
-)
+@with_settings("source", *READING, *SPEAKING, *CENSORING, *SERVING, "session", *BUS, *_OPERATING)
 def serve(settings: Settings, service: str, supervised: bool) -> None:
     """Run one service."""
     from signwire import runner
+    from signwire.logs import log_as_json
     from signwire_cli.supervisor import die_with_supervisor
 
     if supervised:
         die_with_supervisor()
-    name = settings.instance or f"{service}-{secrets.token_hex(3)}"
+    if settings.log_format == "json":
+        log_as_json(service)
     module = importlib.import_module(f"signwire_{service}.service")
-    runner.serve(module.build(settings), name, settings)
+    runner.serve(module.build(settings), service, settings)
 
 
 def _run(settings: Settings, headless: bool, as_json: bool) -> None:

@@ -1,5 +1,7 @@
 """Times the things that a hand does to end or mend a word."""
 
+from dataclasses import dataclass, field
+
 from signwire.messages import Reading
 from signwire.packs.labels import PALM, REST, THUMB_DOWN
 
@@ -14,14 +16,20 @@ _DELETE_S, _CANCEL_S = 0.3, 1.3
 _RELEASE_S = 0.2
 
 
+@dataclass
 class Controls:
     """After each `update`, its flags say what the hand asks for."""
 
-    def __init__(self) -> None:
-        self.delete = self.cancel = self.end = self.lowered = self.thumb_is_down = False
-        self.lost_s = 0.0
-        self._for_s = dict.fromkeys(["lowered", REST, PALM, "thumb up"], 0.0)
-        self._thumb_down_s = 0.0
+    delete: bool = False
+    cancel: bool = False
+    end: bool = False
+    lowered: bool = False
+    thumb_is_down: bool = False
+    lost_s: float = 0.0
+    thumb_down_s: float = 0.0
+    for_s: dict[str, float] = field(
+        default_factory=lambda: dict.fromkeys(["lowered", REST, PALM, "thumb up"], 0.0)
+    )
 
     def update(self, reading: Reading, seconds: float, low: bool) -> None:
         """`low` is whether the hand is well below where it spelled."""
@@ -29,17 +37,17 @@ class Controls:
         self.thumb_is_down = shows[THUMB_DOWN]
         shows |= {"lowered": low and shows[REST], "thumb up": not self.thumb_is_down}
         for_s = {
-            name: so_far + seconds if shows[name] else 0.0 for name, so_far in self._for_s.items()
+            name: so_far + seconds if shows[name] else 0.0 for name, so_far in self.for_s.items()
         }
         if not reading.in_view:
             for_s["thumb up"] = 0.0
-        self._for_s = for_s
+        self.for_s = for_s
         self.lost_s = 0.0 if reading.in_view else self.lost_s + seconds
 
-        before_s = self._thumb_down_s
+        before_s = self.thumb_down_s
         released = for_s["thumb up"] >= _RELEASE_S
-        self._thumb_down_s = 0.0 if released else before_s + seconds * self.thumb_is_down
-        self.delete = before_s < _DELETE_S <= self._thumb_down_s
-        self.cancel = before_s < _CANCEL_S <= self._thumb_down_s
+        self.thumb_down_s = 0.0 if released else before_s + seconds * self.thumb_is_down
+        self.delete = before_s < _DELETE_S <= self.thumb_down_s
+        self.cancel = before_s < _CANCEL_S <= self.thumb_down_s
         self.lowered = for_s["lowered"] >= _LOWERED_S
         self.end = self.lost_s >= _LOST_S or for_s[REST] >= _RESTING_S or for_s[PALM] >= _PALM_S

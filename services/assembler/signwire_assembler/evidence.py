@@ -50,7 +50,7 @@ def weigh(holds: Sequence[Hold], symbols: Symbols, dearest: float, doubt: float)
         odds = length ** (3 if length > 1 and hold.peak > _FIRM else 2)
         if hold.top not in moving and any(0 < h.start - hold.end < _STROKE_S for h in drawn):
             odds *= hold.peak**_CORNER_POWER
-        shares = hold.seconds_of / hold.seconds
+        shares = np.array(hold.seconds_of) / hold.seconds
         tempered = (shares + 1e-5) ** np.clip(math.sqrt(hold.seconds / _WITNESS_S), *_WITNESS_RANGE)
         scores = np.log(odds / (1 + odds) * tempered / tempered.sum() + doubt / len(alphabet))
         nothing = math.log(1 / (1 + odds) + doubt)
@@ -62,7 +62,7 @@ def weigh(holds: Sequence[Hold], symbols: Symbols, dearest: float, doubt: float)
                 index,
                 nothing=nothing if nothing > floor else -math.inf,
                 letters={letter: float(scores[place]) for letter, place in tried.items()},
-                certainty={letter: float(hold.peak_of[at]) for letter, at in tried.items()},
+                certainty={letter: hold.peak_of[at] for letter, at in tried.items()},
             )
         )
     return weighed

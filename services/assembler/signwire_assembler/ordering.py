@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from signwire.messages import Prediction
 
-# How long a missing prediction may hold up those after it. Classifying takes under a millisecond,
-# so one that is this late was on a replica that died or stalled.
+# How long a missing prediction may hold up those after it. By then the broker has dealt its
+# hands a second time, or has dropped them.
 PATIENCE_S = 0.25
 
 

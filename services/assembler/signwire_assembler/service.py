@@ -1,23 +1,24 @@
 import logging
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from msgspec.structs import asdict, replace
 
 from signwire.errors import SignwireError
-from signwire.messages import Configure, End, Header, Message, Prediction, Speech, State, Word
-from signwire.service import Service, Wiring
+from signwire.messages import Configure, End, Message, Prediction, Roster, Speech
+from signwire.ownership import owner
+from signwire.service import Service, Vitals, Wiring
 from signwire.settings import Settings
 from signwire.store import Preferences, Store, StoreError, open_store
-from signwire_assembler.ordering import PATIENCE_S, Ordering
-from signwire_assembler.outbox import Outbox
+from signwire.store.outbox import Outbox
+from signwire_assembler.choices import Choices
 from signwire_assembler.readers import Readers
+from signwire_assembler.seams import SILENCE_S
+from signwire_assembler.session import Session
 from signwire_assembler.stream import WordStream
 
-# A stream that sends nothing for this long is over. It outlasts the restart of a service.
-SILENCE_S = 3.0
 _EXPIRE_EVERY_S = 60.0
 # An open session's state is repeated, for a landmarks service or gateway that has just restarted.
 _REMIND_S = 1.0
@@ -27,123 +28,91 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Session:
-    header: Header  # Of the last prediction read.
-    ordering: Ordering
-    words: WordStream
-    preferences: Preferences
-    heard: float
+class _Served:
+    session: Session
+    vouched: bool  # Whether its preferences came from the store.
     reminded: float
-    end: End | None = None
-    closed: bool = False
 
 
 class Assembler(Service):
     wiring = Wiring(works_as="assembler")
+    idle_s = 0.1
 
     def __init__(self, readers: Readers, store: Store) -> None:
         super().__init__()
-        self._readers, self._store, self._outbox = readers, store, Outbox(self.drops)
-        self._sessions: dict[str, _Session] = {}
-        self._next_sweep = self._next_expiry = 0.0
+        self._readers, self._store, self.outbox = readers, store, Outbox(self.drops)
+        self._choices = Choices(store, self.outbox)
+        self._served: dict[str, _Served] = {}
+        self._roster: Roster | None = None
+        self._next_sweep = self._next_expiry = self._next_search = 0.0
 
     def handle(self, message: Message, now: float) -> Iterator[Message]:
-        if isinstance(message, Configure):
-            yield from self._configure(message)
-        elif isinstance(message, Speech):
-            self._outbox.put(partial(self._store.note, message))
-        elif isinstance(message, Prediction | End):
-            session = self._sessions.get(message.session)
-            if session and message.stream < session.header["stream"]:
-                self.drops["old stream"] += 1
-                return
-            if session is None or message.stream > session.header["stream"]:
-                if session:
-                    yield from self._close(session, None)
-                session = self._sessions[message.session] = self._open(message.header(), now)
-                yield self._state(message.session, session.preferences)
-            session.heard = now
-            if isinstance(message, End):
-                session.end = message
-            else:
-                session.ordering.add(message, now)
-            yield from self._advance(session, now)
+        match message:
+            case Prediction() | End():
+                name = message.session
+                if name not in self._served:
+                    self._served[name] = self._open(name, now)
+                yield from self._served[name].session.hear(message, now)
+            case Speech():
+                self.outbox.put(partial(self._store.note, message))
+            case Configure():
+                yield from self._configure(message)
+            case Roster() if message != self._roster:
+                self._hand_over(message, now)
 
     def tick(self, now: float) -> Iterator[Message]:
-        if now >= self._next_expiry:
-            self._next_expiry = now + _EXPIRE_EVERY_S
-            self._outbox.put(self._store.expire)
-        self._outbox.flush(now)
         if now < self._next_sweep:
             return
         self._next_sweep = now + self.idle_s / 2
-        for name, session in list(self._sessions.items()):
-            yield from self._advance(session, now)
-            if now - session.heard > SILENCE_S:
-                yield from self._close(session, None)
-                del self._sessions[name]
-            elif not session.closed and now - session.reminded >= _REMIND_S:
-                session.reminded = now
-                yield self._state(name, session.preferences)
+        for name, served in list(self._served.items()):
+            yield from served.session.advance(now)
+            if now - served.session.heard > SILENCE_S:
+                yield from self._served.pop(name).session.close()
+            elif served.session.live and now - served.reminded >= _REMIND_S:
+                yield from self._remind(served, now)
+        if now >= self._next_expiry:
+            self._next_expiry = now + _EXPIRE_EVERY_S
+            self.outbox.put(self._store.expire, "expire")
+        if self._roster and now >= self._next_search:
+            yield from self._finish_orphans(now)
+
+    def vitals(self) -> Vitals:
+        queues = {"outbox": self.outbox.depth}
+        return Vitals(queues=queues, sessions=len(self._served), store_up=self._store.answers())
 
     def close(self) -> None:
-        self._outbox.flush(math.inf)
+        for served in self._served.values():
+            served.session.store_draft()
+        self.outbox.close()
         self._store.close()
 
-    def _open(self, header: Header, now: float) -> _Session:
-        preferences = self._preferences(header["session"])
+    def _open(self, name: str, now: float) -> _Served:
+        preferences, vouched = self._choices.read(name)
+        self._choices.change(name, preferences, {})
+        session = Session(name, *self._usable(preferences), self._store, self.outbox, self.drops)
+        return _Served(session, vouched, now)
+
+    def _usable(self, preferences: Preferences) -> tuple[Preferences, WordStream]:
         try:
-            words = self._readers.open(preferences)
-        except SignwireError as error:
-            _log.warning("%s. Using the default alphabet", error)
+            return preferences, self._readers.open(preferences)
+        except SignwireError:  # Its text may quote a label or a term.
+            _log.warning("A session's alphabet cannot be loaded. Using the default one")
             preferences = replace(preferences, alphabet=None)
-            words = self._readers.open(preferences)
-        return _Session(header, Ordering(self.drops), words, preferences, now, now)
+            return preferences, self._readers.open(preferences)
 
-    def _preferences(self, name: str) -> Preferences:
-        if session := self._sessions.get(name):
-            return session.preferences
-        self._outbox.flush(math.inf)
-        try:
-            return self._store.preferences(name)
-        except StoreError as error:
-            _log.warning("%s. Using the default settings", error)
-            return Preferences()
-
-    def _advance(self, session: _Session, now: float) -> Iterator[Message]:
-        if session.closed:
-            return
-        end = session.end
-        overdue = end is not None and now - session.heard >= PATIENCE_S
-        for prediction in session.ordering.release(math.inf if overdue else now):
-            session.header = prediction.header()
-            if prediction.alphabet != session.preferences.alphabet:
-                self.drops["other alphabet"] += 1
-            elif not session.preferences.paused:
-                yield from self._kept(session, session.words.read(prediction))
-        if end and (overdue or session.ordering.last == end.seq):
-            yield from self._close(session, end)
-
-    def _close(self, session: _Session, end: End | None) -> Iterator[Message]:
-        if not session.closed:
-            session.closed = True
-            yield from self._kept(session, session.words.finish(session.header))
-            silence = End(**session.header, stage="assembler", reason="silence")
-            yield replace(end or silence, stage="assembler")
-
-    def _kept(self, session: _Session, messages: Iterable[Message]) -> Iterator[Message]:
-        """Each word is published at once, and stored after."""
-        for message in messages:
-            if isinstance(message, Word):
-                message = replace(message, held=session.preferences.confirm)
-                self._outbox.put(partial(self._store.add, message))
-            yield message
+    def _remind(self, served: _Served, now: float) -> Iterator[Message]:
+        session, served.reminded = served.session, now
+        if not served.vouched:
+            preferences, served.vouched = self._choices.read(session.name)
+            if served.vouched and preferences != session.preferences:
+                yield from session.choose(*self._usable(preferences))
+        yield session.state()
 
     def _configure(self, asked: Configure) -> Iterator[Message]:
-        changes = {k: v for k, v in asdict(asked).items() if k in _CHOICES and v is not None}
-        before = self._preferences(asked.session)
+        name, served = asked.session, self._served.get(asked.session)
+        before = served.session.preferences if served else self._choices.read(name)[0]
+        changes = _changes(asked)
         after = replace(before, **changes)
-        after = replace(after, alphabet=after.alphabet or None)
         # A pack that is chosen again may have been trained again.
         rereads = asked.alphabet is not None or after.vocabulary != before.vocabulary
         try:
@@ -151,20 +120,36 @@ class Assembler(Service):
         except SignwireError:
             self.drops["bad settings"] += 1
             after, words = before, None
-        if after != before:
-            self._outbox.put(partial(self._store.set_preferences, asked.session, after))
-            self._outbox.flush(math.inf)  # So that whoever hears the answer can read it back.
-        if session := self._sessions.get(asked.session):
-            if after.paused:
-                yield from session.words.discard(session.header)
-            elif words:
-                yield from self._kept(session, session.words.finish(session.header))
-            session.preferences, session.words = after, words or session.words
-        yield self._state(asked.session, after)
+        else:
+            self._choices.change(name, after, changes)
+        if served:
+            yield from served.session.choose(after, words)
+        yield after.state(name, live=served is not None and served.session.live)
 
-    def _state(self, name: str, preferences: Preferences) -> State:
-        session = self._sessions.get(name)
-        return preferences.state(name, live=session is not None and not session.closed)
+    def _hand_over(self, roster: Roster, now: float) -> None:
+        """One that was dropped for stalling has nothing to save: others have long taken over."""
+        self._roster, self._next_search = roster, now + SILENCE_S
+        for name in [name for name in self._served if not self._owns(name)]:
+            session = self._served.pop(name).session
+            if roster.session in roster.replicas:
+                session.store_draft()
+
+    def _owns(self, name: str) -> bool:
+        roster = self._roster
+        return not (roster and roster.replicas) or owner(roster.replicas, name) == roster.session
+
+    def _finish_orphans(self, now: float) -> Iterator[Message]:
+        """A draft whose stream ended while it had no assembler is a word still to finish."""
+        self._next_search = now + _EXPIRE_EVERY_S
+        with suppress(StoreError):
+            for name in filter(self._owns, self._store.drafting()):
+                if name not in self._served:
+                    yield from self._open(name, now).session.close(late=True)
+
+
+def _changes(asked: Configure) -> Mapping[str, object]:
+    changes = {k: v for k, v in asdict(asked).items() if k in _CHOICES and v is not None}
+    return changes | ({"alphabet": None} if asked.alphabet == "" else {})
 
 
 def build(settings: Settings) -> Assembler:

@@ -1,5 +1,7 @@
 """Follows one hand: gathers its holds, obeys its controls, and says when its word is over."""
 
+from msgspec import Struct
+
 from signwire.messages import Reading
 from signwire.packs.features import LAG_S
 from signwire.packs.pack import Pack
@@ -21,6 +23,15 @@ _PUT_DOWN_S = 1.0
 _TURNING_S = 0.2
 # Letters count for half as much after this long, so an old word does not outweigh a new one.
 _HALF_LIFE_S = 4.0
+
+
+class Spelled(Struct):
+    """All that a speller knows of the word in progress."""
+
+    holds: Holds
+    controls: Controls
+    height: float | None
+    moment: float | None
 
 
 class Speller:
@@ -86,6 +97,16 @@ class Speller:
             for text, x in zip(draft.text, draft.letters, strict=True)
         }
         return float(sum(letters.values())) * draft.composure(holds)
+
+    def spelled(self) -> Spelled:
+        return Spelled(self.holds, self._controls, self.height, self._moment)
+
+    def resume(self, spelled: Spelled) -> None:
+        """What was spelled with other signs, before a pack was trained again, is left out."""
+        if spelled.holds.symbols == self.holds.symbols:
+            self.holds, self._controls = spelled.holds, spelled.controls
+            self.height, self._moment = spelled.height, spelled.moment
+            self._redraft()
 
     def restart(self) -> None:
         self.holds.cut_back(0)

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from signwire.messages import Draft, Header, Prediction, Word
 from signwire.packs.pack import Pack
 from signwire_assembler.correction import Corrector
-from signwire_assembler.speller import LOWER_PALMS, Speller
+from signwire_assembler.speller import LOWER_PALMS, Spelled, Speller
 from signwire_assembler.symbols import Symbols
 
 # People spell with the higher hand. One that is well below another, and has made no letter since
@@ -47,20 +47,31 @@ class WordStream:
 
     def finish(self, header: Header) -> Iterator[Draft | Word]:
         if leader := self._leader():
-            for verdict in self._corrector.judge(leader.holds.all):
-                # Made from the stream and the time alone, so that a restart cannot change it.
-                identity = f"{header['session']}-{header['stream']:.3f}-{verdict.start:.3f}"
-                yield Word(**header, id=identity, **asdict(verdict))
+            # Made from when the hand began, so that it is the same whoever finishes the word.
+            began = f"{header['session']}-{header['stream'] + leader.holds.all[0].start:.3f}"
+            verdicts = list(self._corrector.judge(leader.holds.all))
             until = leader.holds.all[leader.draft.letters[-1].last_hold].end
             leader.restart()
             for other in self._spellers.values():
                 if other is not leader:
                     other.stand_by(until)
+            for index, verdict in enumerate(verdicts):
+                yield Word(**header, id=f"{began}-{index}", **asdict(verdict))
         yield from self._show_draft(header)
 
     def discard(self, header: Header) -> Iterator[Draft]:
         self._spellers.clear()
         yield from self._show_draft(header)
+
+    def spelled(self) -> tuple[int, Spelled] | None:
+        """The word in progress, and the id of its hand."""
+        leader = self._leader()
+        return next(((i, s.spelled()) for i, s in self._spellers.items() if s is leader), None)
+
+    def resume(self, hand: int, spelled: Spelled) -> None:
+        """Goes on with that word alone, as the work of the hand with that id."""
+        self._spellers = {hand: Speller(self._pack)}
+        self._spellers[hand].resume(spelled)
 
     def _leader(self) -> Speller | None:
         spelling = [speller for speller in self._spellers.values() if speller.draft.text]

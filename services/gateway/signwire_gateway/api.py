@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from signwire.devices import is_camera
 from signwire.errors import SignwireError
 from signwire.messages import Configure, State, Video, Vocabulary, Word
-from signwire.store import Entry
+from signwire.store import Entry, StoreError
 from signwire.vocabulary import parse_vocabulary
 from signwire_gateway.context import Context, Given, Session, token_of
 from signwire_gateway.limits import LIMITS, Limits
@@ -97,7 +97,9 @@ async def make_session(context: Given, request: _Request) -> NewSession:
 @get("/sessions")
 async def list_sessions(context: Given, request: _Request) -> list[State]:
     """The sessions that are live or have a transcript, of those that the token opens."""
-    names = {*context.hub.live, *context.store.sessions(), context.access.camera}
+    names = {*context.hub.live, context.access.camera}
+    with suppress(StoreError):  # Those that are live can be followed without it.
+        names.update(context.store.sessions())
     token = token_of(request)
     return [context.state(n) for n in sorted(filter(None, names)) if context.access.opens(token, n)]
 

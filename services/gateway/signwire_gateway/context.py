@@ -7,11 +7,12 @@ from litestar.connection import ASGIConnection
 from litestar.di import NamedDependency
 from litestar.exceptions import NotAuthorizedException, PermissionDeniedException
 from litestar.params import PathParameter, SkipValidation
+from msgspec.structs import replace
 
 from signwire.messages import NAME_PATTERN, State
 from signwire.packs.shelf import Shelf
 from signwire.settings import Settings
-from signwire.store import Store
+from signwire.store import Preferences, Store, StoreError
 from signwire_gateway.access import Access
 from signwire_gateway.drawings import Drawings
 from signwire_gateway.hub import Hub
@@ -33,7 +34,14 @@ class Context:
     teacher: Teacher
 
     def state(self, session: str) -> State:
-        return self.store.preferences(session).state(session, live=session in self.hub.live)
+        """While the store is away it is as last heard, so that a page can still connect."""
+        live = session in self.hub.live
+        try:
+            return self.store.preferences(session).state(session, live)
+        except StoreError:
+            return replace(
+                self.hub.states.get(session, Preferences().state(session, live)), live=live
+            )
 
 
 Given = NamedDependency[SkipValidation[Context]]

@@ -41,16 +41,23 @@ class Hub:
     ) -> None:
         self.send, self._max_sessions, self._drops = send, max_sessions, drops
         self.live: dict[str, float] = {}  # When each was last said to have a stream.
+        self.states: dict[str, State] = {}  # The last heard of each session that is here or live.
         self._rooms: dict[str, _Room] = {}
         self._changes = lru_cache(4 * max_sessions)(lambda _: Allowance(LIMITS.changes_per_s))
         self._speech = lru_cache(4 * max_sessions)(
             lambda _: Allowance(LIMITS.spoken_characters_per_s, 2 * LIMITS.line_characters)
         )
 
+    @property
+    def sessions(self) -> int:
+        return len(self._rooms)
+
     def deliver(self, message: Message) -> None:
         match message:
-            case State(live=True):
-                self.live[message.session] = time.monotonic()
+            case State():
+                self.states[message.session] = message
+                if message.live:
+                    self.live[message.session] = time.monotonic()
             case End(stage="assembler"):
                 self.live.pop(message.session, None)
         if room := self._rooms.get(message.session):
@@ -120,6 +127,9 @@ class Hub:
         while True:
             await asyncio.sleep(_WATCH_EVERY_S)
             self.live = {s: at for s, at in self.live.items() if time.monotonic() - at < _LIVE_S}
+            self.states = {
+                s: x for s, x in self.states.items() if s in self.live or s in self._rooms
+            }
             for session, room in self._rooms.items():
                 if any(Video in mailbox.kinds for mailbox in room.mailboxes):
                     self.send(Watch(session=session))

@@ -1,12 +1,11 @@
 """Where the gateway listens, and the settings that would make that unsafe."""
 
-import ipaddress
 import re
 import socket
 import ssl
 import sys
 
-from signwire.bus import Addresses
+from signwire.addresses import Addresses, is_loopback
 from signwire.errors import SignwireError
 from signwire.settings import Settings
 
@@ -50,13 +49,6 @@ def page_address(settings: Settings) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     scheme = "https" if settings.tls_cert else "http"
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port_of(settings)}/"
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def allowed_origins(settings: Settings) -> list[str]:

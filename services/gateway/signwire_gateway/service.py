@@ -11,9 +11,10 @@ import uvicorn
 
 from signwire import messages as m
 from signwire.packs.shelf import Shelf
-from signwire.service import Output, Service, Wiring
+from signwire.service import Output, Service, Vitals, Wiring
 from signwire.settings import Settings
 from signwire.store import open_store
+from signwire.store.outbox import Outbox
 from signwire_gateway.access import Access
 from signwire_gateway.app import make_app
 from signwire_gateway.context import Context
@@ -45,7 +46,6 @@ class Gateway(Service):
         shares=(m.Frame, m.Tracked, m.End, m.Watch),
         hears={"censor": (m.Video,)},
     )
-    idle_s = 0.25
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -56,7 +56,8 @@ class Gateway(Service):
         self.bell = self._bell.fileno()
 
         store, hub = open_store(settings), Hub(self._send, settings.max_sessions, self.drops)
-        shelf, transcripts = Shelf(settings), Transcripts(store, hub)
+        self._store, self._outbox = store, Outbox(self.drops)
+        shelf, transcripts = Shelf(settings), Transcripts(store, self._outbox, hub)
         teacher = Teacher(settings, shelf, store, hub)
         context = Context(
             settings, Access(settings), shelf, store, hub, transcripts, Drawings(), teacher
@@ -79,6 +80,13 @@ class Gateway(Service):
             self._bell.recv(4096)
         while self._outgoing:
             yield self._outgoing.popleft()
+
+    def vitals(self) -> Vitals:
+        queues = {"outbox": self._outbox.depth}
+        return Vitals(queues=queues, sessions=self._hub.sessions, store_up=self._store.answers())
+
+    def close(self) -> None:
+        self._outbox.close()
 
     def _send(self, output: Output) -> None:
         self._outgoing.append(output)

@@ -9,7 +9,7 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from msgspec import json
 
-from signwire_gateway.listening import is_loopback
+from signwire.addresses import is_loopback
 
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; "

@@ -32,12 +32,11 @@ from signwire.messages import (
     Word,
     as_json,
 )
-from signwire.store import StoreError
+from signwire.store.bookmark import Bookmark
 from signwire_gateway.context import Context, Given, Session
 from signwire_gateway.hub import TakenOverError
 from signwire_gateway.limits import BusyError
 from signwire_gateway.mailbox import FellBehindError, Mailbox
-from signwire_gateway.transcripts import Bookmark
 from signwire_gateway.uplink import Point, Uplink
 
 _Socket = WebSocket[Any, Any, Any]
@@ -45,6 +44,7 @@ _Socket = WebSocket[Any, Any, Any]
 _USUAL = (Prediction, Draft, Word, Revision, Erased, Speech, Cover, State, End)
 _TOPICS = {kind.topic: kind for kind in (*_USUAL, Hands, Video, Sound)}
 _ALIVE_EVERY_S = 2.0
+_MIND_EVERY_S = 0.5
 _FAREWELL_S = 1.0
 _UNPLAYED_SOUNDS = 64
 _REFUSED = 1008
@@ -52,7 +52,6 @@ _CLOSE_CODES: dict[type[BaseException], int] = {
     TakenOverError: 4409,
     BusyError: 1013,
     FellBehindError: 1013,
-    StoreError: 1013,
 }
 _PLAY_PROBLEMS = {
     "blocked": "The browser blocked the sound. Click the page to allow it",
@@ -117,6 +116,7 @@ class _Conversation:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._tell())
                 tasks.create_task(self._hear())
+                tasks.create_task(self._mind_silence())
         finally:
             self._publish(self._uplink.end("lost"))
             self._publish(
@@ -156,9 +156,8 @@ class _Conversation:
     async def _catch_up(self) -> None:
         """Sends the words that the bus lost, or that came while the client was away."""
         if Word in self._mailbox.kinds:
-            with suppress(StoreError):
-                for word in self._bookmark.missed():
-                    await self._socket.send_text(as_json(word))
+            for word in self._bookmark.missed():
+                await self._socket.send_text(as_json(word))
 
     async def _hear(self) -> None:
         while (event := await self._socket.receive())["type"] == "websocket.receive":
@@ -179,6 +178,11 @@ class _Conversation:
                 case Played():
                     self._publish(self._speech(sent))
         raise WebSocketDisconnect(detail="closed")
+
+    async def _mind_silence(self) -> None:
+        while True:
+            await asyncio.sleep(_MIND_EVERY_S)
+            self._publish(self._uplink.lapse(time.monotonic()))
 
     def _speech(self, played: Played) -> Iterable[Speech]:
         for sound in self._unplayed:

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import sys
+import tempfile
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -76,6 +77,7 @@ class Teacher:
         """Crops are cut from the censored video, so none can show a covered hand."""
         check_label(label := clean_label(label))
         self._hub.count_change(session)
+        self._check_writable()
         reading = self._store.preferences(session).alphabet or self._shelf.default_name
         base = self._base(session) or reading
         if is_offered(reading) and reading != base:
@@ -147,6 +149,14 @@ class Teacher:
             raise SignwireError("No hand was seen. Keep the whole hand in the picture")
         (collection.folder / _BASE).write_text(base, "utf-8")
         return Taken(label, kept.examples, kept.duplicates)
+
+    def _check_writable(self) -> None:
+        try:
+            tempfile.TemporaryFile(dir=self._settings.data_folder()).close()
+        except (OSError, SignwireError) as error:
+            raise SignwireError(
+                "This Signwire cannot be taught, since it cannot write to its data folder"
+            ) from error
 
     def _base(self, session: str) -> str | None:
         folder = self._takes_folder(session)

@@ -4,20 +4,18 @@ import asyncio
 import re
 import secrets
 import time
-from collections import deque
-from collections.abc import Iterator
+from functools import partial
 
 from litestar.exceptions import NotFoundException
 from msgspec.structs import asdict, replace
 
 from signwire.errors import SignwireError
 from signwire.messages import Erased, Revision, Word
-from signwire.store import Entry, Store
+from signwire.store import Entry, Store, StoreError
+from signwire.store.outbox import Outbox
 from signwire_gateway.hub import Hub
 from signwire_gateway.limits import LIMITS, check_length
 
-# A word comes a second time, from the store, within seconds.
-_REMEMBERED_WORDS = 1024
 # A word is published before it is stored, and a quick app can answer in between.
 _STORING_S = 0.3
 
@@ -25,8 +23,8 @@ _STORING_S = 0.3
 class Transcripts:
     """Each change is stored, and then announced on the bus."""
 
-    def __init__(self, store: Store, hub: Hub) -> None:
-        self._store, self._hub = store, hub
+    def __init__(self, store: Store, outbox: Outbox, hub: Hub) -> None:
+        self._store, self._outbox, self._hub = store, outbox, hub
 
     def read(self, session: str, after: str = "") -> list[Entry]:
         return [entry for entry in self._store.entries(session, after) if not entry.word.deleted]
@@ -50,7 +48,10 @@ class Transcripts:
             unsure=False,
             typed=True,
         )
-        self._store.add(word)
+        try:
+            self._store.add(word)
+        except StoreError:  # It is spoken all the same.
+            self._outbox.put(partial(self._store.add, word))
         self._hub.send(word)
         return word
 
@@ -88,26 +89,6 @@ class Transcripts:
         self._store.revise(word)
         self._hub.send(Revision(**asdict(word), speak=speak))
         return word
-
-
-class Bookmark:
-    """One client's place in a transcript. It gets each word once, by the bus or from the store."""
-
-    def __init__(self, store: Store, session: str, after: str | None) -> None:
-        self._store, self._session = store, session
-        self.after = store.last_id(session) if after is None else after
-        self._seen: deque[str] = deque(maxlen=_REMEMBERED_WORDS)
-
-    def missed(self) -> Iterator[Word]:
-        for entry in self._store.entries(self._session, self.after):
-            self.after = entry.word.id
-            if not entry.word.deleted and self.is_new(entry.word):
-                yield entry.word
-
-    def is_new(self, word: Word) -> bool:
-        if new := word.id not in self._seen:
-            self._seen.append(word.id)
-        return new
 
 
 def _one_line(text: str) -> str:

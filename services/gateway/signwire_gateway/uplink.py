@@ -18,8 +18,8 @@ from signwire_gateway.limits import LIMITS, Allowance
 Point = Annotated[list[Pixels], Meta(min_length=2, max_length=3)]
 
 _CLOCK = struct.Struct("<d")
-# The assembler would soon end the stream for its silence, so what follows is a new one.
-_LONGEST_GAP_S = 2.0
+# A client that sends nothing for this long has stopped, and its word is finished.
+_LONGEST_GAP_S = 3.0
 _LATEST_S = 1e10
 _TOO_LARGE = f"The frame is too large: the limit is {LIMITS.frame_side_px} pixels a side"
 
@@ -54,7 +54,11 @@ class Uplink:
         points = [[(p[0], p[1], p[2] if len(p) > 2 else 0.0) for p in hand] for hand in hands]
         yield Tracked(**header, hands=points)
 
-    def end(self, reason: Literal["finished", "lost"]) -> Iterator[Message]:
+    def lapse(self, now: float) -> Iterator[Message]:
+        if now - self._heard > _LONGEST_GAP_S:
+            yield from self.end("silence")
+
+    def end(self, reason: Literal["finished", "lost", "silence"]) -> Iterator[Message]:
         last, self._last = self._last, None
         if last:
             yield End(**last, stage="capture", reason=reason)
@@ -69,8 +73,8 @@ class Uplink:
             step_s = seconds - self._origin_s - self._last["time"]
             if step_s <= 0:
                 raise SignwireError("Capture times must increase")
-            if max(step_s, now - self._heard) > _LONGEST_GAP_S:
-                yield from self.end("lost")
+            if step_s > _LONGEST_GAP_S:
+                yield from self.end("silence")
         if self._last is None:
             self._origin_s, stream, seq = seconds, time.time(), 0
         else:

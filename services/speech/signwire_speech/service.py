@@ -29,10 +29,12 @@ _LONGEST_SENT_S = 120
 class Speaking(Service):
     """Each word goes to the first voice that can say it, and from there to every outlet.
 
-    `guest_outlets` are for the sessions of pages, if those pages are to play their own words.
+    `guest_outlets` are for the sessions of pages, if those pages are to play their own words. With
+    no other outlet, a fixed camera's page does so too.
     """
 
-    wiring = Wiring(subscribes=(Word, Revision, End))
+    wiring = Wiring(works_as="speech")
+    stuck_s = 4 * _LONGEST_SENT_S
 
     def __init__(
         self,
@@ -51,7 +53,7 @@ class Speaking(Service):
             case Revision(speak=False):
                 pass
             case Word() if (message.session, message.id, message.revision) in self._seen:
-                self.drops["repeated_word"] += 1
+                self.drops["repeated"] += 1
             case Word():
                 self._seen.append((message.session, message.id, message.revision))
                 return [self._speak(message, now)]
@@ -78,9 +80,13 @@ class Speaking(Service):
         )
         if word.unsure or word.held:
             return replace(unspoken, problem="unsure" if word.unsure else "held")
+        if word.late:
+            self.drops["late"] += 1
+            return replace(unspoken, problem="It came too late to be spoken")
         text = word.text.lower()  # Voices spell out a word in capitals.
         voice, sound, problems = self._say(text, now)
-        guest_outlets = self._guest_outlets if word.session.startswith(GUEST_PREFIX) else None
+        to_page = word.session.startswith(GUEST_PREFIX) or not self._outlets
+        guest_outlets = self._guest_outlets if to_page else None
         outlets = self._outlets if guest_outlets is None else guest_outlets
         failures = _failures(partial(out.deliver, sound, text) for out in outlets if sound)
         self.warn(problems + failures)

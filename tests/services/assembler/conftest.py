@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from signwire.messages import Prediction, Reading, Word
 from signwire.store import Preferences
 from signwire_assembler.readers import Readers
+from signwire_assembler.service import build
 
 LABELS = {"-": "between", "~": "repeat", ".": "rest", "_": "rest", "^": "palm", "!": "thumb_down"}
 
@@ -41,6 +42,20 @@ def script():
         return made
 
     return predictions
+
+
+@pytest.fixture
+def start(settings, tmp_path):
+    """Starts assemblers that share one store."""
+    started = []
+
+    def assembler(**changed):
+        started.append(build(replace(settings, data=tmp_path, **changed)))
+        return started[-1]
+
+    yield assembler
+    for service in started:
+        service.outbox.close()
 
 
 @pytest.fixture(scope="session")

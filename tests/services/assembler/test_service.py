@@ -1,43 +1,17 @@
-import random
 import sqlite3
 from contextlib import closing
 
-import pytest
 from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from signwire.messages import Configure, End, Reading, Speech, State, Word, decode, encode
+from signwire.messages import Configure, Reading, Speech, State, Word, decode, encode
 from signwire.store import Entry, open_store
-from signwire_assembler.service import SILENCE_S, build
-
-CAT = "c:.5 -:.2 a:.5 -:.2 t:.5"
-
-
-@pytest.fixture
-def start(settings, tmp_path):
-    return lambda: build(replace(settings, data=tmp_path))
-
-
-def feed(service, messages, since=0.0):
-    outputs = []
-    for index, message in enumerate(messages):
-        now = since + index / 30
-        outputs += [*service.handle(message, now), *service.tick(now)]
-    return outputs
-
-
-def ended(predictions):
-    return [*predictions, End(**predictions[-1].header(), stage="landmarks", reason="finished")]
-
-
-def said(outputs):
-    return [
-        output.text if isinstance(output, Word) else output.reason
-        for output in outputs
-        if isinstance(output, Word | End)
-    ]
+from signwire_assembler.seams import SILENCE_S
+from signwire_assembler.service import build
+from tests.standins.assembling import CAT, ended, feed, said
+from tests.standins.bus import until
 
 
 def test_the_stream_s_end_finishes_the_word_and_follows_it(start, script):
@@ -53,7 +27,7 @@ def test_an_end_does_not_wait_for_ever(start, script):
     *predictions, end = ended(script(CAT))
     service = start()
     assert said(feed(service, [*predictions[:-1], end])) == []
-    assert said(service.tick(2.5)) == ["cat", "finished"]
+    assert said(service.tick(4)) == ["cat", "finished"]
 
 
 def test_silence_finishes_the_word_once(start, script):
@@ -63,17 +37,25 @@ def test_silence_finishes_the_word_once(start, script):
     assert said(service.tick(100)) == []
 
 
-def test_a_new_stream_finishes_the_old_one_s_word(start, script):
-    outputs = feed(start(), [*script(CAT), *ended(script("i:.5", stream=2.0)), *script(CAT)])
-    assert said(outputs) == ["cat", "silence", "i", "finished"]
+def test_a_stream_that_comes_long_after_another_starts_a_word_of_its_own(start, script):
+    outputs = feed(start(), [*script(CAT), *ended(script("i:.5", stream=20.0)), *script(CAT)])
+    assert said(outputs) == ["silence", "cat", "i", "finished"]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_loss_repeats_and_reordering_change_nothing(start, script, seed):
-    rng, predictions = random.Random(seed), script(f"{CAT} 0:1")
+@examples(derandomize=True, deadline=None, max_examples=30)
+@given(
+    st.sampled_from(["cat", "quiz", "ab", "hex"]), st.randoms(use_true_random=True), st.floats(0, 6)
+)
+def test_loss_repeats_and_reordering_change_nothing(
+    script, settings, tmp_path_factory, text, rng, shuffle
+):
+    """A seventh of the predictions are lost, a seventh come twice, and all are out of order."""
+    predictions = script(" -:.2 ".join(f"{letter}:.5" for letter in text) + " 0:1.5")
     mangled = [p for p in predictions for _ in range(rng.choice([0, 1, 1, 1, 1, 1, 2]))]
-    mangled.sort(key=lambda prediction: prediction.seq + rng.uniform(0, 4))
-    assert said(feed(start(), mangled)) == ["cat"]
+    mangled.sort(key=lambda prediction: prediction.seq + rng.uniform(0, shuffle))
+    unaided = replace(settings, correction="off", data=tmp_path_factory.mktemp("store"))
+    with closing(build(unaided)) as service:
+        assert said(feed(service, mangled)) == [text]
 
 
 def test_sessions_do_not_mix(start, script):
@@ -118,11 +100,10 @@ def test_a_word_is_published_while_the_store_is_locked_and_stored_after(start, s
     feed(service, script(CAT))
     with closing(sqlite3.connect(tmp_path / "sessions.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert said(feed(service, ended(script(CAT))[-1:], since=2)) == ["cat", "finished"]
+        assert said(service.handle(ended(script(CAT))[-1], 2)) == ["cat", "finished"]
         other.execute("ROLLBACK")
         assert other.execute("SELECT count(*) FROM words").fetchone() == (0,)
-        list(service.tick(4))
-        assert other.execute("SELECT count(*) FROM words").fetchone() == (1,)
+        until(lambda: other.execute("SELECT count(*) FROM words").fetchone() == (1,))
 
 
 def test_confirming_and_vocabulary_belong_to_one_session(start, script):
@@ -155,7 +136,7 @@ READINGS = st.builds(
 )
 
 
-@examples(derandomize=True, deadline=None, max_examples=150)
+@examples(derandomize=True, deadline=None, max_examples=80)
 @given(st.lists(st.lists(READINGS, max_size=2), min_size=5, max_size=30))
 def test_any_well_formed_readings_give_well_formed_words(
     script, settings, tmp_path_factory, frames

@@ -1,7 +1,10 @@
+import pytest
+
 from signwire.hands.window import pack_points, pack_window
-from signwire.messages import End, Frame, Hand, Hands, Request
+from signwire.messages import End, Frame, Hand, Hands, Request, Roster
 from signwire.service import Assignment
 from signwire_broker.service import Broker
+from tests.standins.words import word
 
 
 def hands(seq):
@@ -11,14 +14,20 @@ def hands(seq):
 
 def dealt(broker, message, now=0.0):
     outputs = broker.handle(message, now)
-    return [(out.replica, out.message) for out in outputs if isinstance(out, Assignment)]
+    return [
+        (out.replica, each)
+        for out in outputs
+        if isinstance(out, Assignment)
+        for each in out.messages
+        if not isinstance(each, Roster)
+    ]
 
 
-def ask(broker, name, role="classifier", now=0.0):
-    return dealt(broker, Request(session=name, role=role), now)
+def ask(broker, name, role="classifier", now=0.0, count=1):
+    return dealt(broker, Request(session=name, role=role, count=count), now)
 
 
-def test_a_classifier_gets_one_message_for_each_request():
+def test_a_classifier_gets_work_only_when_it_asks():
     broker = Broker()
     assert ask(broker, "c1") == ask(broker, "c1") == []
     assert dealt(broker, hands(0)) == [("c1", hands(0))]
@@ -77,4 +86,56 @@ def test_crops_go_to_a_classifier_and_to_no_subscriber():
     broker = Broker()
     list(broker.handle(Request(session="c", role="classifier"), 0))
     dealt, public = broker.handle(sent, 0)
-    assert (dealt.message, public.hands[0].crop, public.roi) == (sent, None, None)
+    assert (*dealt.messages, public.hands[0].crop, public.roi) == (sent, None, None)
+
+
+def test_a_backlog_goes_out_in_batches_no_larger_than_were_asked_for():
+    broker = Broker()
+    list(broker.handle_all([hands(seq) for seq in range(10)], 0))
+    asking = [
+        Request(session=name, role="classifier", count=n) for name, n in [("a", 32), ("b", 2)]
+    ]
+    batches = {out.replica: [m.seq for m in out.messages] for out in broker.handle_all(asking, 0)}
+    assert batches == {"a": [0, 1, 2, 3, 4], "b": [5, 6]}
+
+
+def test_the_work_of_a_stalled_classifier_goes_to_one_that_is_idle():
+    broker = Broker()
+    ask(broker, "stalled")
+    assert dealt(broker, hands(0)) == [("stalled", hands(0))]
+    assert ask(broker, "idle", now=0.05) == []
+    assert list(broker.tick(0.15)) == [Assignment("idle", [hands(0)])]
+
+
+@pytest.mark.parametrize("says_goodbye", [True, False])
+def test_the_work_of_a_classifier_that_has_gone_is_dealt_again_at_once(says_goodbye):
+    broker = Broker()
+    ask(broker, "gone"), ask(broker, "here")
+    assignment, _ = broker.handle(hands(0), 0)
+    if says_goodbye:
+        assert ask(broker, "gone", count=0) == [("here", hands(0))]
+    else:
+        broker.undelivered(assignment, 0)
+        assert list(broker.tick(0)) == [Assignment("here", [hands(0)])]
+    assert broker.vitals().replicas["classifier"] == 1
+
+
+def test_an_assembler_that_stalled_is_told_that_it_has_lost_its_sessions():
+    broker = Broker()
+    ask(broker, "x", "assembler"), ask(broker, "y", "assembler", now=1)
+    told = {out.replica: out.messages for out in broker.tick(2)}
+    assert told == {name: [Roster(session=name, replicas=("y",))] for name in "xy"}
+
+
+def test_each_word_goes_to_one_speaker():
+    broker = Broker()
+    ask(broker, "x", "speech"), ask(broker, "y", "speech")
+    speakers = [dealt(broker, word("hi", session=f"s{n}")) for n in range(20)]
+    assert sorted({name for ((name, _),) in speakers}) == ["x", "y"]
+
+
+def test_words_wait_for_speech_to_return_and_those_that_waited_long_are_late():
+    broker = Broker()
+    dealt(broker, word("old"), now=0), dealt(broker, word("new"), now=4)
+    given = [(each.text, each.late) for _, each in ask(broker, "s", "speech", now=5)]
+    assert given == [("old", True), ("new", False)]

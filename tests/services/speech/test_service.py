@@ -85,7 +85,7 @@ def test_a_word_sent_twice_is_spoken_once_but_one_spelled_twice_is_not(speaking,
     counts = [len(speaking.handle(message, 0)) for message in (first, word("no"), first)]
     assert counts == [1, 1, 0]
     assert outlet.heard == ["no", "no"]
-    assert speaking.drops == {"repeated_word": 1}
+    assert speaking.drops == {"repeated": 1}
 
 
 def test_old_ids_are_forgotten(outlet, word, monkeypatch):

@@ -2,7 +2,8 @@
 
 const SILENCE_MS = 6000; // The gateway says `alive` after 2 s with nothing else to say.
 const FIRST_RETRY_MS = 250;
-const LAST_RETRY_MS = 3000;
+const LAST_RETRY_MS = 1500;
+const REFUSED_RETRY_MS = 3000;
 const TAKEN = 4409; // Another tab has taken the session's camera.
 
 export class Link {
@@ -77,7 +78,7 @@ export class Link {
     this.#drop();
     this.#listener.closed(why);
     if (why.taken) return;
-    this.#timer = setTimeout(() => this.connect(), why.detail ? LAST_RETRY_MS : this.#retryMs);
+    this.#timer = setTimeout(() => this.connect(), why.detail ? REFUSED_RETRY_MS : this.#retryMs);
     this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
   }
 

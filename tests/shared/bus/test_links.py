@@ -1,52 +1,17 @@
-"""Real sockets, with the broker's loop turned by hand."""
-
 from collections import Counter
-from contextlib import ExitStack, closing
 
 import pytest
 import zmq
 
-from signwire.bus import BrokerLink, PeerLink
+from signwire.bus import BrokerLink, sockets
 from signwire.errors import SignwireError
-from signwire.messages import Draft, End, Frame, Status, encode, prefix
-from signwire.runner import Peer
-from signwire.service import Assignment, Wiring
+from signwire.messages import Draft, End, Frame, Hands, Status, Word, encode, prefix
+from signwire.service import Assignment
 from signwire.settings import Settings
-from tests.standins.bus import free_bus, until
+from tests.standins.bus import until
+from tests.standins.words import word
 
 HEADER = {"session": "a", "stream": 1.0, "time": 0.0}
-
-
-class Bench:
-    def __init__(self, stack, runtime):
-        self.stack, self.settings = stack, Settings(bus=free_bus(), runtime=runtime)
-        self.drops, self.heard = Counter(), {}
-        self.broker = self.open_broker()
-
-    def open_broker(self):
-        return self.stack.enter_context(closing(BrokerLink(self.settings, self.drops)))
-
-    def join(self, name, *topics, **wiring):
-        link = PeerLink(self.settings, name, Wiring(**wiring), self.drops, *topics)
-        peer = self.stack.enter_context(closing(Peer(link, name, self.drops)))
-        self.heard[peer] = []
-        return peer
-
-    def until(self, condition):
-        def turn():
-            for message in self.broker.receive(0):
-                self.broker.send(message)
-            for peer, heard in self.heard.items():
-                heard += peer.receive(0)
-            return condition()
-
-        return until(turn, 10)
-
-
-@pytest.fixture
-def bench(tmp_path_factory):
-    with ExitStack() as stack:
-        yield Bench(stack, tmp_path_factory.mktemp("r"))
 
 
 def test_once_ready_no_message_is_missed_and_no_other_session_is_heard(bench):
@@ -96,9 +61,33 @@ def test_frames_never_reach_the_broker(bench):
     assert [m.topic for m in bench.until(lambda: bench.heard[listener])] == ["draft"]
 
 
-def test_work_for_an_absent_replica_is_counted_and_not_queued(bench):
-    bench.broker.send(Assignment("nobody", Draft(**HEADER, seq=0, text="")))
-    assert bench.drops == {"replica unreachable": 1}
+def test_work_for_an_absent_replica_is_given_back(bench):
+    assert not bench.broker.send(Assignment("nobody", [Draft(**HEADER, seq=0, text="")]))
+
+
+def test_a_peer_is_not_ready_while_the_broker_is_away_and_then_sends_its_words_again(bench):
+    sender, listener = bench.join("sender"), bench.join("listener", prefix(Word), prefix(Draft))
+    bench.until(lambda: sender.ready and listener.ready)
+    bench.broker.close()
+    until(lambda: sender.receive(0) == [] and not sender.ready)
+    sender.send(Draft(**HEADER, seq=0, text="x"))
+    sender.send(word("kept"))
+    bench.broker = bench.open_broker()
+    assert bench.until(lambda: bench.heard[listener]) == [word("kept")]
+    assert bench.drops["no broker"] == 2
+
+
+def test_a_reader_that_stays_behind_sheds_what_perishes_and_keeps_the_words(bench, monkeypatch):
+    monkeypatch.setattr(sockets, "_BEHIND_S", 0)
+    sender = bench.join("sender")
+    bench.until(lambda: sender.ready)
+    for seq in range(900):
+        sender.send(Hands(**HEADER, seq=seq, previous=None, hands=[]))
+    sender.send(word("kept"))
+    sender.close()  # It returns when all has left.
+    heard = []
+    until(lambda: heard.extend(bench.broker.receive(0.05)) or word("kept") in heard)
+    assert bench.drops["stale"] == 900 - sum(isinstance(m, Hands) for m in heard) > 0
 
 
 def test_a_malformed_or_huge_message_leaves_the_bus_working(bench):
