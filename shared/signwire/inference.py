@@ -1,6 +1,10 @@
 """Runs networks on OpenVINO. The only module that imports it, so its telemetry never loads."""
 
+import hashlib
 import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +27,7 @@ _CONFIG = {
     # Pinned, every process would choose the same core.
     "ENABLE_CPU_PINNING": False,
 }
+_PROCESSOR_PROPERTIES = "FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES"
 
 
 def read_graph(path: Path) -> openvino.Model:
@@ -45,9 +50,12 @@ class Network:
     One whose shapes are fixed is the cheapest. Otherwise each change of shape is planned anew.
     """
 
-    def __init__(self, source: Path | openvino.Model) -> None:
-        graph = read_graph(source) if isinstance(source, Path) else source
-        self._request = _CORE.compile_model(graph, "CPU", _CONFIG).create_infer_request()
+    def __init__(self, source: Path | openvino.Model | openvino.CompiledModel) -> None:
+        if isinstance(source, Path):
+            source = read_graph(source)
+        if isinstance(source, openvino.Model):
+            source = _CORE.compile_model(source, "CPU", _CONFIG)
+        self._request = source.create_infer_request()
         # Filling the request's own buffers spares the checks that `infer` makes on its arguments.
         self._buffers = [tensor.data for tensor in self._request.input_tensors]
 
@@ -60,3 +68,34 @@ class Network:
             self._buffers[place][...] = given
         outputs: tuple[Floats, ...] = self._request.infer().to_tuple()
         return outputs
+
+
+def cached_network(
+    path: Path, make_graph: Callable[[], openvino.Model], sources: Iterable[Path]
+) -> Network:
+    """Compiles the graph once and keeps it at `path`, if it can. `sources` are what it is made of.
+
+    The file opens with one digest of the sources, the machine and the rest of itself. So one that
+    is stale, foreign or damaged is made anew.
+    """
+    machine = [_CORE.get_property("CPU", name) for name in _PROCESSOR_PROPERTIES]
+    digest = hashlib.sha256(repr([openvino.get_version(), _CONFIG, machine]).encode())
+    for source in sources:
+        digest.update(source.read_bytes())
+
+    def seal(compiled: bytes) -> bytes:
+        whole = digest.copy()
+        whole.update(compiled)
+        return whole.digest()
+
+    with suppress(OSError), path.open("rb") as file:
+        if file.read(digest.digest_size) == seal(blob := file.read()):
+            return Network(_CORE.import_model(blob, "CPU", _CONFIG))
+    compiled = _CORE.compile_model(make_graph(), "CPU", _CONFIG)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix="partial-", dir=path.parent) as folder:
+            blob, partial = compiled.export_model().getvalue(), Path(folder, path.name)
+            partial.write_bytes(seal(blob) + blob)
+            partial.replace(path)
+    return Network(compiled)

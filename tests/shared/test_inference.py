@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from signwire.errors import SignwireError
-from signwire.inference import Network, openvino
+from signwire.inference import Network, cached_network, openvino
 
 
 @pytest.fixture
@@ -44,6 +44,26 @@ def test_a_file_that_is_no_network_is_named_quietly(content, tmp_path, capfd):
     with pytest.raises(SignwireError, match=r"letters\.onnx is missing or is not a network"):
         Network(path)
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_kept_network_is_compiled_again_only_if_it_or_its_source_has_changed(tmp_path):
+    source, kept, made = tmp_path / "source", tmp_path / "cache/kept.blob", []
+
+    def scaler():
+        made.append(source.read_text())
+        given = openvino.opset13.parameter([1], np.float32)
+        return openvino.Model([given * np.array(made[-1:], np.float32)], [given])
+
+    def result(path=kept):
+        return cached_network(path, scaler, [source])(np.ones(1))[0].item()
+
+    source.write_text("2")
+    assert (result(), result(), made) == (2, 2, ["2"])
+    source.write_text("3")
+    assert (result(), result(), made) == (3, 3, ["2", "3"])
+    kept.write_bytes(kept.read_bytes()[:-1])
+    assert (result(), result(), made) == (3, 3, ["2", "3", "3"])
+    assert result(source / "cannot be written") == 3
 
 
 def test_telemetry_is_never_loaded(tmp_path):

@@ -13,7 +13,7 @@ import numpy as np
 from signwire.arrays import Floats, Image
 from signwire.hands.geometry import INDEX_TIP, MIDDLE_KNUCKLE, WRIST, Sighting, palm_length
 from signwire.hands.tracking.regions import Region
-from signwire.inference import Network
+from signwire.inference import Network, read_graph
 
 NETWORK = Path(__file__).with_suffix(".onnx")
 CROP_PX = 64
@@ -85,7 +85,9 @@ class RaisedFingerCheck:
     """Looks at the pixels of a hand that has a `suspect`. Any other hand passes unseen."""
 
     def __init__(self, network: Path = NETWORK) -> None:
-        self._network = Network(network)
+        graph = read_graph(network)
+        graph.reshape([1, 3, CROP_PX, CROP_PX])
+        self._network = Network(graph)
 
     def __call__(self, image: Image, hand: Sighting) -> Sighting:
         finger = suspect(hand.landmarks)
@@ -96,4 +98,4 @@ class RaisedFingerCheck:
     def is_middle(self, image: Image, wrist: Floats, tip: Floats) -> float:
         """The probability that a lone middle finger is raised toward `tip`."""
         crop = finger_crop(image, wrist, tip).transpose(2, 0, 1)[None]
-        return float(self._network(crop.astype(np.float32, order="C") / 255)[0][0, 1])
+        return float(self._network(crop * np.float32(1 / 255))[0][0, 1])

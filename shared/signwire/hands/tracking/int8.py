@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from signwire.arrays import Floats
+from signwire.hands.tracking.trimming import constant_of
 from signwire.inference import openvino
 
 _ops = openvino.opset13
@@ -33,7 +34,7 @@ def ranges_path(network: Path) -> Path:
 def convolutions(graph: openvino.Model) -> dict[str, openvino.Node]:
     """By a checksum of their weights, since OpenVINO's names for them vary from run to run."""
     layers = [layer for layer in graph.get_ordered_ops() if layer.get_type_name() in _CONVOLUTIONS]
-    return {f"{zlib.crc32(_weights(layer).tobytes()):08x}": layer for layer in layers}
+    return {f"{zlib.crc32(constant_of(each).tobytes()):08x}": each for each in layers}
 
 
 def quantize(graph: openvino.Model, ranges: Mapping[str, Floats]) -> None:
@@ -59,15 +60,8 @@ def _quantize_input(source: openvino.Output, low: Floats, high: Floats) -> None:
             reader.replace_source_output(rounded.output(0))
 
 
-def _weights(layer: openvino.Node) -> Floats:
-    source = layer.input_value(1)
-    tensor = openvino.Tensor(source.get_element_type(), source.get_shape())
-    openvino.Model([source], []).evaluate([tensor], [])
-    return np.array(tensor.data)
-
-
 def _quantize_weights(layer: openvino.Node) -> None:
-    weights = _weights(layer)
+    weights = constant_of(layer)
     peaks = np.abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True)
     steps = np.where(peaks > 0, peaks / _CONVOLUTIONS[layer.get_type_name()], 1)
     integers = _ops.constant(np.round(weights / steps).astype(np.int8))

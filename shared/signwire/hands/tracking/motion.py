@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from signwire.arrays import Image
+from signwire.arrays import Floats, Image
 from signwire.hands.geometry import Sighting
+from signwire.hands.tracking.networks import WINDOW_FRACTION
 from signwire.hands.tracking.regions import Region
 
 # While the picture moves, searches are at most this far apart. The censor relies on it.
@@ -29,50 +31,80 @@ _CHANGE_LEVELS = 12
 _AREA_SCALE = 1.5
 # ...and never less than this fraction of the picture's long side.
 _MIN_AREA_FRACTION = 0.7
+# Motion that leaves this much room on each side of the detector's window is searched in that.
+_WINDOW_MARGIN_CELLS = 4
+# The detector wants room around a hand: this many times the side of a square of all that moved.
+_ROOM_SCALE = 5
+# A person who sits still sways, and so does a camera in the hand. Edges may shift by this much.
+_SWAY_CELLS = 0.25
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class Lookout:
     """Compares each part of one video's picture with how it looked when it was last searched."""
 
-    def __init__(self, search_gap_s: float = SEARCH_GAP_S) -> None:
-        self._search_gap_s = search_gap_s
+    def __init__(self, *, eager: bool = False) -> None:
+        self._eager = eager
         self.waiting = False  # Whether it left the last frame for a later search.
         self._searched: Image | None = None
+        self._moved, self._cell_px = np.zeros((0, 0), bool), 1.0
         self._frame_s = self._search_s = self._sweep_s = self._loss_s = -math.inf
 
     def report_loss(self, time: float) -> None:
         """A followed hand is gone. It may be anywhere, and it may not have moved."""
-        self._searched, self._loss_s = None, time
+        self._sweep_s, self._loss_s = -math.inf, time
 
     def area_to_search(self, image: Image, time: float, hands: Iterable[Sighting]) -> Region | None:
         """Takes the area that it returns as searched."""
         next_frame_s, self._frame_s = time + (time - self._frame_s), time
-        self.waiting = False
-        if self._searched is None or time - self._sweep_s >= SWEEP_GAP_S:
-            return self._sweep(image, time)
-        can_wait = next_frame_s - self._search_s <= self._search_gap_s + _CLOCK_SLACK_S
-        if can_wait and time - self._loss_s > _HURRY_S:
-            self.waiting = True
+        sweep_is_due = time - self._sweep_s >= SWEEP_GAP_S
+        wary = self._eager or time - self._loss_s <= _HURRY_S
+        can_wait = next_frame_s - self._search_s <= SEARCH_GAP_S + _CLOCK_SLACK_S
+        self.waiting = can_wait and not (wary or sweep_is_due)
+        if self.waiting:
             return None
 
-        long_side, cells = max(image.shape[:2]), _thumbnail(image)
-        cell_px = long_side / _CELLS
-        moved = np.asarray(cv2.absdiff(cells, self._searched).max(axis=2) > _CHANGE_LEVELS)
+        cells, cell_px = _thumbnail(image), max(image.shape[:2]) / _CELLS
+        searched = cells if self._searched is None else self._searched
+        moved = _changes(searched, cells, 0 if wary else _SWAY_CELLS)
         for hand in hands:
-            moved[_cells_under(hand, cell_px)] = False
-        if np.count_nonzero(moved) < _MIN_MOVED_CELLS:
+            moved[_cells_under(hand.landmarks[:, :2] / cell_px)] = False
+        self._moved, self._cell_px, count = moved, cell_px, int(np.count_nonzero(moved))
+        if count < _MIN_MOVED_CELLS and not sweep_is_due:
             return None
 
-        left, top, width, height = (n * cell_px for n in cv2.boundingRect(moved.view(np.uint8)))
-        side = max(max(width, height) * _AREA_SCALE, long_side * _MIN_AREA_FRACTION)
-        if side >= long_side:
-            return self._sweep(image, time)
-        self._searched[moved], self._search_s = cells[moved], time
-        return Region(left + width / 2, top + height / 2, side)
+        self._search_s = time
+        left, top, width, height = cv2.boundingRect(moved.view(np.uint8))
+        side = _side(max(width, height), count, wary)
+        if sweep_is_due or side >= _CELLS:
+            self._searched, self._sweep_s = cells, time
+            return Region.whole(image)
+        searched[moved] = cells[moved]
+        return Region((left + width / 2) * cell_px, (top + height / 2) * cell_px, side * cell_px)
 
-    def _sweep(self, image: Image, time: float) -> Region:
-        self._searched, self._search_s, self._sweep_s = _thumbnail(image), time, time
-        return Region.whole(image)
+    def saw_motion_in(self, region: Region) -> bool:
+        """Since the search before the latest."""
+        corners = np.array([[-0.5], [0.5]]) * region.side + (region.x, region.y)
+        moved = self._moved[_cells_under(corners / self._cell_px)]
+        return int(np.count_nonzero(moved)) >= _MIN_MOVED_CELLS
+
+
+def _side(extent: int, moved: int, wary: bool) -> float:
+    """In cells, of the area to search for `moved` cells that span `extent`."""
+    window = _CELLS * WINDOW_FRACTION
+    needed = max(extent + 2 * _WINDOW_MARGIN_CELLS, _ROOM_SCALE * math.sqrt(moved))
+    if needed < window and not wary:
+        return max(needed, window * _MIN_AREA_FRACTION)
+    return max(extent * _AREA_SCALE, _CELLS * _MIN_AREA_FRACTION)
+
+
+def _changes(before: Image, after: Image, sway_cells: float) -> NDArray[np.bool_]:
+    """The cells whose colour is not between their own and a step toward some neighbour's."""
+    low, high = (
+        cv2.addWeighted(before, 1 - sway_cells, extreme(before, _NEIGHBOURS), sway_cells, slack)
+        for extreme, slack in ((cv2.erode, -_CHANGE_LEVELS), (cv2.dilate, _CHANGE_LEVELS))
+    )
+    return np.asarray(cv2.inRange(after, low, high) == 0)
 
 
 def _thumbnail(image: Image) -> Image:
@@ -84,7 +116,6 @@ def _thumbnail(image: Image) -> Image:
     return np.asarray(cv2.resize(samples, (columns, rows), interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def _cells_under(hand: Sighting, cell_px: float) -> tuple[slice, slice]:
-    points = np.maximum(hand.landmarks[:, :2] / cell_px, 0)
-    (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
-    return slice(int(top), math.ceil(bottom)), slice(int(left), math.ceil(right))
+def _cells_under(points: Floats) -> tuple[slice, slice]:
+    xs, ys = np.maximum(points, 0).T.tolist()
+    return slice(int(min(ys)), math.ceil(max(ys))), slice(int(min(xs)), math.ceil(max(xs)))

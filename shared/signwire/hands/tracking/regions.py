@@ -52,9 +52,14 @@ class Region:
 
     def crop(self, image: Image, size: int, border: int) -> Image:
         """The region, upright and `size` pixels square. `border` fills what is off the picture."""
-        axes = _axes(self.angle, self.mirrored) * (self.side / size)
-        corner = (self.x, self.y) - axes.sum(axis=0) * (size / 2)
-        matrix = np.column_stack([axes.T, corner])
+        (right_x, right_y), (down_x, down_y) = _axes(self.angle, self.mirrored).tolist()
+        step, half = self.side / size, self.side / 2
+        matrix = np.array(
+            [
+                [right_x * step, down_x * step, self.x - (right_x + down_x) * half],
+                [right_y * step, down_y * step, self.y - (right_y + down_y) * half],
+            ]
+        )
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         crop = cv2.warpAffine(image, matrix, (size, size), flags=flags, borderMode=border)
         return np.asarray(crop, np.uint8)

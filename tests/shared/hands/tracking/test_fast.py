@@ -1,4 +1,5 @@
 from functools import cache
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -72,6 +73,48 @@ def test_a_small_movement_of_one_finger_shows_in_the_next_frame(tracker):
     leaning[6:9, 0] += 2, 4, 6
     (after,) = tracker.track(drawn(leaning), 5 / 30)
     assert (after.landmarks - before.landmarks)[INDEX_TIP, 0] == pytest.approx(6, abs=2.5)
+
+
+def readings(networks, frames, **options):
+    """The hand of each frame, and how many times the landmark network ran."""
+    detect, read = networks
+    counted = Mock(wraps=read)
+    tracker = FastTracker(detect, counted, max_hands=1, **options)
+    return [tracker.track(frame, n / 30)[0] for n, frame in enumerate(frames)], counted.call_count
+
+
+def test_a_hand_that_only_slides_is_followed_with_few_readings(networks):
+    noise = np.random.default_rng(0).integers(0, 8, (2, 480, 800, 3), np.uint8)
+    frames = [np.roll(scene(MIDDLE), 2 * n, axis=1) + noise[n % 2] for n in range(20)]
+    hands, count = readings(networks, frames)
+    assert 4 <= count <= 7
+    assert np.diff(xs(hands[2:])) == pytest.approx(2, abs=1.5)
+    assert readings(networks, frames, eager=True)[1] == len(frames)
+
+
+@pytest.mark.parametrize("light", [1, 0.25])
+@pytest.mark.parametrize("letters", ["sa", "mn", "uv", "si"])
+def test_a_new_handshape_is_read_at_once_even_in_a_dim_room(networks, letters, light):
+    shapes = (handshape(letter).landmarks() * 80 + (400, 300, 0) for letter in letters)
+    first, second = (cv2.convertScaleAbs(drawn(shape), alpha=light) for shape in shapes)
+    _, held = readings(networks, [first] * 5)
+    _, changed = readings(networks, [first] * 4 + [second])
+    assert held < 5
+    assert changed > held
+
+
+def test_a_doubtful_palm_gets_a_closer_look_only_if_it_has_moved(networks):
+    detect, read = networks
+
+    class Doubting:
+        def sift(self, image, area):
+            likely, _ = detect.sift(image, area)
+            return (likely, []) if area.side < 560 else ([], likely)
+
+    tracker = FastTracker(Doubting(), read, max_hands=2)
+    still, arriving = (170, 300, 60), (630, 300, 60)
+    assert tracker.track(scene(still), 0) == []
+    assert xs(tracker.track(scene(still, arriving), 1)) == near(630)
 
 
 def test_a_hand_that_leaves_is_let_go(tracker):

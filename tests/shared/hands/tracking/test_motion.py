@@ -57,3 +57,19 @@ def test_a_lost_hand_is_sought_everywhere_though_nothing_moved():
     lookout.area_to_search(scene(), 0, [])
     lookout.report_loss(0.03)
     assert lookout.area_to_search(scene(), 0.03, []) == Region.whole(scene())
+
+
+def test_an_edge_that_sways_is_searched_only_once_it_has_gone_somewhere():
+    swaying = [scene(500 + 2 * (n % 2), shade=160) for n in range(25)]
+    assert search_times(swaying, 30) == [0]
+    assert len(search_times([scene(500 + n, shade=160) for n in range(25)], 30)) > 3
+    eager = Lookout(eager=True)
+    assert all(eager.area_to_search(frame, n / 30, []) for n, frame in enumerate(swaying))
+
+
+def test_it_knows_where_the_motion_was_even_when_a_sweep_is_due():
+    lookout = Lookout()
+    lookout.area_to_search(scene(), 0, [])
+    assert lookout.area_to_search(scene(500), 5, []) == Region.whole(scene())
+    assert lookout.saw_motion_in(Region(530, 340, 100))
+    assert not lookout.saw_motion_in(Region(130, 340, 100))
