@@ -116,14 +116,18 @@ def _check_early(settings: Settings) -> None:
         from signwire_capture.sources import check_source
 
         check_source(settings.source)
+    check_outlet(settings)
+    Shelf(settings)
+    BrokerLink(settings, Counter()).close()
+    listen(settings).close()
+    downloads.hand_networks(settings)
+    downloads.piper_voice(settings)
+
+
+def check_outlet(settings: Settings) -> None:
     if settings.video_out:
         if settings.source == BROWSER:
             raise SignwireError("--video-out needs a --source that is not the browser, such as 0")
         from signwire_censor.outlets import check_video_out
 
         check_video_out(settings.video_out, settings.source)
-    Shelf(settings)
-    BrokerLink(settings, Counter()).close()
-    listen(settings).close()
-    downloads.hand_networks(settings)
-    downloads.piper_voice(settings)

@@ -1,5 +1,6 @@
 """The entry point. Commands import what they need when they run, so that `--help` is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -7,7 +8,8 @@ import sys
 import click
 
 from signwire.errors import USER_ERROR_STATUS, SignwireError
-from signwire_cli.commands import bus, files, live, teaching
+from signwire_cli.commands import bus, doctor, files, live, teaching
+from signwire_cli.doctor.findings import library_advice
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -19,13 +21,16 @@ def signwire() -> None:
     """
 
 
-for _command in (*live.COMMANDS, *bus.COMMANDS, *files.COMMANDS, *teaching.COMMANDS):
-    signwire.add_command(_command)
+for _module in (live, bus, files, teaching, doctor):
+    for _command in _module.COMMANDS:
+        signwire.add_command(_command)
 
 
 def main() -> None:
     # The matrices here are tiny, and an idle pool of BLAS threads spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A word or name may be beyond its encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="signwire: %(message)s")
     try:
         signwire(prog_name="signwire")
@@ -33,7 +38,7 @@ def main() -> None:
         logging.error("%s", error)
         sys.exit(USER_ERROR_STATUS)
     except ImportError as error:
-        if "cannot open shared object" not in str(error):
+        if not (advice := library_advice(error)):
             raise
-        logging.error("%s. On Debian or Ubuntu: sudo apt install libgl1 libglib2.0-0", error)
+        logging.error("%s. %s", error, advice)
         sys.exit(USER_ERROR_STATUS)

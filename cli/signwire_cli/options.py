@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any, Literal, get_args, get_origin
 
 import click
+from msgspec.structs import replace
 
-from signwire.settings import Settings, description, hints
+from signwire.settings import BROWSER, Settings, description, hints
 
 Command = Callable[..., None]
 
@@ -15,10 +16,27 @@ BUS = ("bus", "keys")
 SPEAKING = ("voice", "audio_device", "audio_out")
 CENSORING = ("censor", "cover", "censor_delay", "video_out", "captions")
 SERVING = ("host", "port", "token", "tls_cert", "tls_key", "origins", "max_sessions", "keep_hours")
+CHAIN = (*READING, *SPEAKING, *CENSORING, *SERVING, "classifiers", "session", *BUS, "redis")
 
+headless_flag = click.option(
+    "--headless", is_flag=True, envvar="SIGNWIRE_HEADLESS", help="Open no page."
+)
+source_option = click.option(
+    "--source",
+    envvar="SIGNWIRE_SOURCE",
+    help="browser, a camera's index or device, a video file, or a stream's URL.  "
+    "[default: browser; 0 with --headless or --video-out]",
+)
 json_flag = click.option(
     "--json", "as_json", is_flag=True, envvar="SIGNWIRE_JSON", help="Print JSON lines alone."
 )
+
+
+def with_source(settings: Settings, source: str | None, headless: bool) -> Settings:
+    """Where there is a page and nothing needs the camera here, the browser's is the default."""
+    if source or not (headless or settings.video_out):
+        return replace(settings, source=source or BROWSER)
+    return settings
 
 
 def with_settings(*names: str) -> Callable[[Command], Command]:

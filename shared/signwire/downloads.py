@@ -11,7 +11,8 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
@@ -64,26 +65,47 @@ def piper_voice(settings: Settings) -> Path:
     return _provide("the voice", VOICE_SHA256, _fetch_voice, settings)[0]
 
 
+def lacking(hashes: Mapping[str, str], settings: Settings) -> list[Path]:
+    """The files that have yet to be fetched. Raises if they may not be, or could not be kept."""
+    folder = settings.models or settings.cache
+    names = [name for name, sha256 in hashes.items() if not _is_intact(folder / name, sha256)]
+    if names and settings.models:
+        raise SignwireError(
+            f"{folder} has no intact copy of {' or '.join(names)}. "
+            f"Copy it there, or leave out {variable('models')} to have it fetched"
+        )
+    if names:
+        with _cache_errors(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+    return [folder / name for name in names]
+
+
 def _provide(what: str, hashes: Mapping[str, str], fetch: _Fetch, settings: Settings) -> list[Path]:
     folder = settings.models or settings.cache
-    lacking = {name: sha for name, sha in hashes.items() if not _is_intact(folder / name, sha)}
-    if lacking and settings.models:
-        raise SignwireError(f"{folder} has no intact copy of {' or '.join(lacking)}")
-    if lacking:
+    if wanted := {path.name: hashes[path.name] for path in lacking(hashes, settings)}:
         try:
-            _install(lacking, fetch, folder)
+            with _cache_errors(folder):
+                _install(wanted, fetch, folder)
         except _FetchError as error:
             raise SignwireError(
                 f"Cannot download {what}: {error}. "
                 f"Try again, or set {variable('models')} to a folder with {' and '.join(hashes)}"
             ) from error
-        except OSError as error:
-            raise SignwireError(f"Cannot write to {folder}: {error.strerror}") from error
     return [folder / name for name in hashes]
 
 
+@contextmanager
+def _cache_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SignwireError(
+            f"Cannot write to {folder}: {error.strerror}. Set {variable('cache')} to another folder"
+        ) from error
+
+
 def _install(hashes: Mapping[str, str], fetch: _Fetch, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="partial-", dir=folder) as partial:
         fetch(list(hashes), Path(partial))
         for name, sha256 in hashes.items():

@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 from signwire.errors import SignwireError
-from signwire.video.drafts import draft_of
 
 PATIENCE_S = 30
 
@@ -28,8 +27,10 @@ class Chores:
         if item == "surprise":
             raise IndexError("out of range")
         if item == "crash":
-            os.kill(os.getpid(), signal.SIGKILL)
+            crash(item)
         if item == "linger":
+            from signwire.video.drafts import draft_of  # It is slow to import.
+
             with draft_of(self._folder / f"{os.getpid()}.mp4") as draft:
                 draft.touch()
                 wait_until(lambda: False)
@@ -42,3 +43,12 @@ def wait_until(condition, meanwhile=lambda: None):
         assert time.monotonic() < deadline
         meanwhile()
         time.sleep(0.01)
+
+
+def hang(_):
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+    time.sleep(PATIENCE_S)
+
+
+def crash(_):
+    os.kill(os.getpid(), signal.SIGKILL)

@@ -10,7 +10,7 @@ from typing import Generic
 import cv2
 
 from signwire.errors import SignwireError
-from signwire_cli.batches.worker import Item, Job, Result, Worker, WorkerDiedError, attempt
+from signwire_cli.worker import Item, Job, Result, Worker, WorkerDiedError, attempt
 
 # A worker is started for each stretch of work this long that is left. It takes half that to load.
 WORTH_A_WORKER_S = 2.0

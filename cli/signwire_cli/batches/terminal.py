@@ -10,8 +10,8 @@ from tqdm import tqdm
 
 from signwire.errors import SignwireError
 from signwire_cli.batches.sharing import Batch
-from signwire_cli.batches.worker import Item, Job, Result
 from signwire_cli.output import Line
+from signwire_cli.worker import Item, Job, Result
 
 _BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]

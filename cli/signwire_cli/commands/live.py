@@ -8,15 +8,19 @@ import click
 from msgspec.structs import replace
 
 from signwire.messages import Word
-from signwire.settings import BROWSER, Settings
+from signwire.settings import Settings
 from signwire_cli.options import (
     BUS,
     CENSORING,
+    CHAIN,
     READING,
     SERVING,
     SPEAKING,
+    headless_flag,
     json_flag,
+    source_option,
     with_settings,
+    with_source,
 )
 from signwire_cli.output import print_json, shown, word_fields
 
@@ -30,38 +34,26 @@ SERVICES = [
     "censor",
     "gateway",
 ]
-_CHAIN = (*READING, *SPEAKING, *CENSORING, *SERVING, "classifiers", "session", *BUS, "redis")
 _OPERATING = ("redis", "runtime", "instance", "monitor", "log_format")
 _DEMO_FPS = 30
 _DEMO_SOUND = Path("signwire-speech")
 
-_headless_flag = click.option(
-    "--headless", is_flag=True, envvar="SIGNWIRE_HEADLESS", help="Open no page."
-)
-
 
 @click.command()
-@_headless_flag
+@headless_flag
 @json_flag
-@click.option(
-    "--source",
-    envvar="SIGNWIRE_SOURCE",
-    help="browser, a camera's index or device, a video file, or a stream's URL.  "
-    "[default: browser; 0 with --headless or --video-out]",
-)
-@with_settings(*_CHAIN)
+@source_option
+@with_settings(*CHAIN)
 def run(settings: Settings, source: str | None, headless: bool, as_json: bool) -> None:
     """Read a camera, stream or video, and speak each word."""
-    if source or not (headless or settings.video_out):
-        settings = replace(settings, source=source or BROWSER)
-    _run(settings, headless, as_json)
+    _run(with_source(settings, source, headless), headless, as_json)
 
 
 @click.command()
 @click.argument("text", default="hello world")
-@_headless_flag
+@headless_flag
 @json_flag
-@with_settings(*_CHAIN)
+@with_settings(*CHAIN)
 def demo(settings: Settings, text: str, headless: bool, as_json: bool) -> None:
     """Run the whole chain on a rendered hand that spells TEXT."""
     from signwire.hands.rendering import spell

@@ -11,8 +11,8 @@ from signwire.errors import USER_ERROR_STATUS
 from signwire.hands.rendering import spell
 from signwire.video.writing import write_video
 from signwire_cli.batches import sharing
-from signwire_cli.batches.worker import Worker, attempt
 from signwire_cli.main import signwire
+from signwire_cli.worker import Worker, attempt
 from tests.standins.chores import wait_until
 
 

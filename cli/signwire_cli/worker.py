@@ -1,4 +1,4 @@
-"""Another process that does a batch's job. Both ends of its pipes are here.
+"""Another process that does a job for a command. Both ends of its pipes are here.
 
 It is started afresh and not forked, since the networks' threads would not survive a fork.
 """
@@ -50,7 +50,7 @@ class Worker(Generic[Item, Result]):
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            process_group=0,  # Ctrl-C reaches the batch alone.
+            process_group=0,  # Ctrl-C reaches the command alone.
         )
         self._orders = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
@@ -64,12 +64,15 @@ class Worker(Generic[Item, Result]):
     def stop(self) -> None:
         self._process.terminate()
 
-    def close(self) -> None:
+    def close(self, patience_s: float = _GRACE_S) -> None:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_GRACE_S)
+            self._process.wait(patience_s)
         self._process.kill()
-        with suppress(BrokenPipeError), self._process:
-            pass  # Leaving it closes the pipes, and waits.
+        # One that is stuck in a driver outlives even that, and is not waited for.
+        with suppress(subprocess.TimeoutExpired, BrokenPipeError):
+            self._process.wait(_GRACE_S)
+            self._replies.close()
+            self._orders.close()
 
     def _ask(self, order: object, progress: Callable[[float], object]) -> object:
         try:
@@ -95,7 +98,7 @@ def serve() -> NoReturn:
             reported_s = time.monotonic()
             _send(replies, (False, share))
 
-    # If it cannot start, the batch goes on without it.
+    # If it cannot start, the command goes on without it.
     with suppress(KeyboardInterrupt, BrokenPipeError, EOFError, SignwireError):
         job = pickle.load(sys.stdin.buffer)()
         signal.signal(signal.SIGTERM, _interrupt_once)
@@ -107,7 +110,7 @@ def serve() -> NoReturn:
 
 
 def _listen(items: "queue.SimpleQueue[Any]") -> None:
-    """Standard input closes when the batch dies, even by kill -9."""
+    """Standard input closes when the command dies, even by kill -9."""
     orders = os.fdopen(os.dup(0), "rb")
     with suppress(*_BROKEN_PIPE):
         while True:
