@@ -32,9 +32,11 @@ def parse_vocabulary(text: str, name: str) -> dict[str, str]:
     """Each term as it is fingerspelled, with the form in which it was written."""
     vocabulary: dict[str, str] = {}
     for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), start=1):
+        if "\0" in line:
+            raise SignwireError(f"{name}, line {number}: it holds a NUL. Save it as UTF-8 text")
         for term in _TERM.findall(line.partition("#")[0]):
             letters = re.sub(r"[\W_]", "", anyascii(term)).lower()
-            if not letters.isalpha() or "\0" in line or len(term) > _MAX_TERM_CHARACTERS:
+            if not letters.isalpha() or len(term) > _MAX_TERM_CHARACTERS:
                 raise SignwireError(
                     f"{name}, line {number}: {term[:20]!r} is not a word of up to "
                     f"{_MAX_TERM_CHARACTERS} letters"

@@ -28,11 +28,12 @@ def test_a_file_as_people_save_it_gives_the_same_terms(tmp_path, content):
     [
         (CLEAN.encode("cp1252"), "not UTF-8"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
+        ("Ann".encode("utf-16-le"), "line 1: it holds a NUL"),
         (b"fine\nR2D2", "line 2: 'R2D2'"),
         (b"a " * MAX_VOCABULARY_BYTES, "limit"),
         (None, "No such file"),
     ],
-    ids=["cp1252", "utf-16", "digits", "huge", "missing"],
+    ids=["cp1252", "utf-16", "no mark", "digits", "huge", "missing"],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
     if content:
