@@ -119,6 +119,8 @@ def sound(settings: Settings) -> Finding:
     speaker = Speaker(settings.audio_device)
     if settings.audio_out:
         WavFolder(settings.audio_out)
+        if not _is_writable(settings.audio_out):
+            return fault(f"Cannot write to {settings.audio_out}. Choose another --audio-out")
     if settings.audio_device or not (settings.audio_out or settings.source == BROWSER):
         if problem := _speech_problem(speaker.check):
             return fault(problem)
@@ -140,7 +142,7 @@ def video_out(settings: Settings) -> Finding:
 
 
 def data(settings: Settings) -> Finding:
-    if not os.access(settings.data_folder(), os.W_OK | os.X_OK):
+    if not _is_writable(settings.data_folder()):
         raise SignwireError(f"Cannot write to {settings.data}")
     return ok(f"{settings.data} can be written to")
 
@@ -201,6 +203,10 @@ def _awaited(hashes: Mapping[str, str], settings: Settings) -> Finding | None:
     if not states:
         return None
     return note(f"In {settings.cache}, {' and '.join(states)}. The next run downloads that")
+
+
+def _is_writable(folder: Path) -> bool:
+    return os.access(folder, os.W_OK | os.X_OK)
 
 
 def _problem(check: Callable[[], object], kind: type[Exception] = SignwireError) -> str | None:

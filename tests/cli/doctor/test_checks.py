@@ -1,5 +1,6 @@
-"""Each fault is real, but for a processor's flags and a machine with no PortAudio."""
+"""Each fault is real, but for a processor's flags, permissions and a machine with no PortAudio."""
 
+import os
 import socket
 import sys
 
@@ -99,6 +100,12 @@ def test_a_bad_data_folder_and_a_damaged_store_are_found(check, tmp_path):
     (tmp_path / "sessions.db").write_text("Dear reader," * 99)
     assert starts(check("store", data=tmp_path), "FAULT", "not a database", "Move it away")
     assert starts(check("data", data=tmp_path / "sessions.db"), "FAULT", "SIGNWIRE_DATA")
+
+
+def test_a_read_only_folder_is_a_fault(check, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda _, mode: not mode & os.W_OK)  # Root may write to any.
+    assert starts(check("data"), "FAULT Cannot write", "SIGNWIRE_DATA")
+    assert starts(check("sound", audio_out=tmp_path), "FAULT Cannot write", "--audio-out")
 
 
 def test_redis_is_tried_with_its_password_and_left_as_it_was(check, tmp_path):
