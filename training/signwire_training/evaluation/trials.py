@@ -1,15 +1,19 @@
 """Runs labelled material through the services' own logic."""
 
 import logging
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from anyascii import anyascii
+from msgspec.structs import replace
 
 from signwire.errors import SignwireError
-from signwire.messages import Prediction, Word
+from signwire.messages import Prediction, Reading, Word
 from signwire.packs.labels import CONTROLS
 from signwire.packs.pack import Pack
 from signwire.recordings import present
@@ -30,6 +34,14 @@ class Trial:
     still: bool = False
     words: list[Word] = field(default_factory=list)
     delays_s: list[float] = field(default_factory=list)  # From each drop of the hand to its word.
+
+
+class _Frame(NamedTuple):
+    """The little of a prediction that shows a drop."""
+
+    time: float
+    seq: int
+    hands: list[Reading]
 
 
 def run_trials(replay: Replay, paths: Sequence[Path]) -> Iterator[Trial]:
@@ -84,22 +96,28 @@ def sequence_trial(
         truth = ""
     elif truth not in replay.pack.letters and not set(truth) <= {" ", *replay.pack.letters}:
         truth = anyascii(truth).lower()  # Its accents are not fingerspelled.
-    messages = list(replay.messages(moments))
-    words = [message for message in messages if isinstance(message, Word)]
-    predictions = [message for message in messages if isinstance(message, Prediction)]
-    drops = [(word, _drop_time(word, predictions)) for word in words if not word.unsure]
+    words, frames = [], []
+    for message in replay.messages(moments):
+        if isinstance(message, Word):
+            words.append(message)
+        elif isinstance(message, Prediction):
+            hands = [replace(reading, probabilities={}) for reading in message.hands]
+            frames.append(_Frame(message.time, message.seq, hands))
+    drops = [(word, _drop_time(word, frames)) for word in words if not word.unsure]
     # A word that only the stream's end finished says nothing of how long it would have taken.
-    delays = [w.time - drop for w, drop in drops if drop and w.seq < predictions[-1].seq]
+    delays = [w.time - drop for w, drop in drops if drop and w.seq < frames[-1].seq]
     return Trial(source, signer, truth, spoken_text(words), words=words, delays_s=delays)
 
 
-def _drop_time(word: Word, predictions: list[Prediction]) -> float | None:
-    since = [p for p in predictions if word.end <= p.time <= word.time and p.hands]
+def _drop_time(word: Word, frames: list[_Frame]) -> float | None:
+    first = bisect_left(frames, word.end, key=attrgetter("time"))
+    stop = bisect_right(frames, word.time, key=attrgetter("time"))
+    since = [frame for frame in frames[first:stop] if frame.hands]
     if not since:
         return None
     hand = min(since[0].hands, key=lambda reading: reading.height)
     lowest = hand.height + _DROP_PALMS * hand.palm
-    for prediction in since:
-        if not any(r.id == hand.id and r.in_view and r.height < lowest for r in prediction.hands):
-            return prediction.time
+    for frame in since:
+        if not any(r.id == hand.id and r.in_view and r.height < lowest for r in frame.hands):
+            return frame.time
     return None
