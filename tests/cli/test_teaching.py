@@ -14,6 +14,7 @@ from signwire.packs.pictures.crops import hand_crop
 from signwire.recordings import Take, read_recording, stack_hands, write_recording
 from signwire.video.writing import write_video
 from signwire_classifier.reader import open_reader
+from signwire_classifier.trails import scene_of
 from signwire_cli.main import signwire
 from tests.standins.hands import still
 
@@ -94,6 +95,6 @@ def test_crops_alone_train_a_pack_and_are_enough_to_read_by(tmp_path):
         Hand(id=4, box=None, landmarks=None),
         Hand(id=5, box=(0, 0, 160, 200), landmarks=None, crop=b"short"),
     ]
-    seen, lost = open_reader(load_pack(str(tmp_path / "pack"))).read(hands, 2.5)
+    ((seen, lost),) = open_reader(load_pack(str(tmp_path / "pack"))).read([scene_of(2.5, hands)])
     assert (seen.id, seen.moment, seen.in_view, lost.in_view) == (3, 2.5, True, False)
     assert (seen.probabilities["l"] > 0.9, seen.probabilities["rest"]) == (True, 0)

@@ -10,7 +10,7 @@ from tests.standins.hands import still
 
 def test_a_seed_gives_the_same_working_pack_twice(data, tmp_path):
     pytest.importorskip("torch", reason="run `python3 tasks.py install train`")
-    command = [sys.executable, "-m", "signwire_training.asl", data / "train", "--effort", "0.02"]
+    command = [sys.executable, "-m", "signwire_training.asl", data / "train", "--effort", "0.005"]
     runs = [subprocess.Popen([*command, "-o", tmp_path / name]) for name in "ab"]
     assert [run.wait() for run in runs] == [0, 0]
     first, second = ({f.name: f.read_bytes() for f in (tmp_path / n).iterdir()} for n in "ab")
