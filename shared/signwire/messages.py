@@ -71,10 +71,18 @@ class Frame(StreamMessage, kw_only=True, frozen=True):
     height: Side
     pixels: memoryview  # Rows of blue, green, red bytes, or a JPEG.
     jpeg: bool = False
+    slot: Name | None = None  # A file of shared memory, which the reader takes as `pixels`.
+    stamp: bytes = b""  # What follows the pixels in the slot, for as long as they are this frame's.
 
     def __post_init__(self) -> None:
-        if not self.jpeg and self.pixels.nbytes != self.width * self.height * 3:
+        if not (self.jpeg or self.slot or self.intact):
             raise ValueError("the pixels do not fill the frame")
+
+    @property
+    def intact(self) -> bool:
+        """False once its slot has been reused. Ask after the pixels are read, and not before."""
+        size = self.width * self.height * 3
+        return self.jpeg or (self.pixels.nbytes >= size and self.pixels[size:] == self.stamp)
 
 
 class Tracked(StreamMessage, kw_only=True, frozen=True):
@@ -114,6 +122,15 @@ class Hands(StreamMessage, kw_only=True, frozen=True):
     roi: Hand | None = None  # What fills the fixed box, if that is read in place of the hands.
     searched: bool = True  # False if the search for new hands was put off to a later frame.
     alphabet: Text | None = None  # The session's choice. None is the services' own setting.
+
+
+class Seen(StreamMessage, kw_only=True, frozen=True):
+    """What the censor needs of `Hands`. There is none for a session that sends no frames."""
+
+    topic = "seen"
+    stays_on_host = True
+    hands: Annotated[list[Hand], Meta(max_length=2 * MAX_HANDS)]  # With no window or crop.
+    searched: bool
 
 
 class Video(StreamMessage, kw_only=True, frozen=True):
@@ -275,7 +292,7 @@ KINDS: dict[str, type[Message]] = {
     kind.topic: kind
     for kind in (
         *(Frame, Tracked, Hands, Video, Watch, Cover, Prediction, Draft, Word, Revision, Erased),
-        *(Sound, Speech, End, Configure, State, Status, Request, Roster),
+        *(Seen, Sound, Speech, End, Configure, State, Status, Request, Roster),
     )
 }
 _ENCODER = msgspec.msgpack.Encoder()

@@ -25,6 +25,7 @@ class Wiring:
     hears: Mapping[Edge, Kinds] = field(default_factory=dict)  # What it takes from them.
     awaits: tuple[Edge, ...] = ()  # It is not ready until these hear it.
     skips_frames: bool = False  # Of the frames that wait, it takes each session's newest.
+    lends_frames_s: float = 0.0  # Its frames go through shared memory, and last this long there.
 
 
 @dataclass(frozen=True)

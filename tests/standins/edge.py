@@ -6,12 +6,13 @@ import numpy as np
 from signwire.messages import End, Video, Watch
 
 
-def through(landmarks, censor, shots, tracks=lambda seq: True):
+def through(landmarks, censor, shots, tracks=lambda seq: True, watched_from=0):
     """Every message from the censor. The tracker sees only the frames that `tracks` allows."""
     sent = []
     frames = [shot.frame(seq) for seq, shot in enumerate(shots)]
     for frame in frames:
-        censor.handle(Watch(session=frame.session), frame.time)
+        if frame.seq >= watched_from:
+            censor.handle(Watch(session=frame.session), frame.time)
         censor.handle(frame, frame.time)
         for hands in landmarks.handle(frame, frame.time) if tracks(frame.seq) else ():
             censor.handle(hands, frame.time)

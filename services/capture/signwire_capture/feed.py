@@ -2,15 +2,21 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
+from itertools import chain
 
 from signwire.arrays import Image
 from signwire.errors import SignwireError
+from signwire.video.reading import TimedImages
 
 # Long enough for a working source to finish its read. A hung one is left behind.
 _CLOSE_TIMEOUT_S = 1.0
+# A stream is known by when it began, so a file that goes on after a restart begins this much later.
+_RESUMED_S = 0.001
+
+_Timed = tuple[float, Image]
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ class Live:
 class Recorded:
     """Pictures with their times. Each is held until it is due, and none is dropped."""
 
-    frames: Iterable[tuple[float, Image]]
+    frames_from: Callable[[float], TimedImages]  # From that many seconds in, or from earlier.
 
 
 @dataclass(frozen=True)
@@ -34,12 +40,17 @@ class Source:
 
 
 class Feed:
-    def __init__(self, source: Source) -> None:
+    """It calls `ring` when there is news. A file that `began` earlier goes on by the clock."""
+
+    def __init__(
+        self, source: Source, ring: Callable[[], None] = lambda: None, began: float | None = None
+    ) -> None:
+        self._ring, self._first_began = ring, began
         self.live = False
         self.began = 0.0  # The Unix time from which the frames' times count.
         self.error: Exception | None = None
         self._changed = threading.Condition()
-        self._frame: tuple[float, Image] | None = None
+        self._frame: _Timed | None = None
         self._skipped = 0
         self._opened = self._wanted = self._ended = self._closed = False
         self._thread = threading.Thread(target=self._read, args=[source], name="feed", daemon=True)
@@ -61,8 +72,9 @@ class Feed:
     def take(self, timeout_s: float) -> tuple[float, Image, int] | None:
         """The next frame's time and picture, and how many were dropped in its favour."""
         with self._changed:
-            self._wanted = True
-            self._changed.notify_all()
+            if not self._wanted:
+                self._wanted = True
+                self._changed.notify_all()
             self._changed.wait_for(lambda: self._frame or self._ended, timeout_s)
             if self._frame is None:
                 return None
@@ -93,11 +105,11 @@ class Feed:
         finally:
             with self._changed:
                 self._ended = True
-                self._changed.notify_all()
+                self._announce()
 
     def _follow(self, video: Live) -> None:
         self.live = True
-        start = self._start_clock()
+        start = self._start_clock(None)
         for image in video.images:
             with self._changed:
                 if self._closed:
@@ -105,22 +117,42 @@ class Feed:
                 if self._frame and self._wanted:
                     self._skipped += 1
                 self._frame, self._opened = (time.perf_counter() - start, image), True
-                self._changed.notify_all()
+                self._announce()
 
     def _play(self, video: Recorded) -> None:
-        start = None
-        for seconds, image in video.frames:
+        began = self._first_began
+        with closing(video.frames_from(time.time() - began if began else 0.0)) as frames:
+            first = next(frames)
             with self._changed:
                 self._opened = True
                 self._changed.notify_all()
-                self._changed.wait_for(lambda: self._closed or (self._wanted and not self._frame))
-                start = start or self._start_clock()
-                early_s = start + seconds - time.perf_counter()
-                if self._changed.wait_for(lambda: self._closed, early_s):
-                    return
-                self._frame = seconds, image
-                self._changed.notify_all()
+                self._changed.wait_for(lambda: self._closed or self._wanted)
+            start = self._start_clock(began)
+            rest = chain([first], frames)
+            for seconds, image in self._catch_up(rest, start) if began else rest:
+                with self._changed:
+                    early_s = start + seconds - time.perf_counter()
+                    if self._changed.wait_for(lambda: self._closed, early_s):
+                        return
+                    self._frame = seconds, image
+                    self._announce()
+                    # Decoding the next would keep the service's thread from sending this one.
+                    self._changed.wait_for(lambda: self._closed or not self._frame)
 
-    def _start_clock(self) -> float:
-        self.began = time.time()
-        return time.perf_counter()
+    def _catch_up(self, frames: Iterator[_Timed], start: float) -> Iterator[_Timed]:
+        """Leaves out the frames that are past, but never the last, so that the stream can end."""
+        for frame in frames:
+            if self._closed or start + frame[0] >= time.perf_counter():
+                break
+        yield frame
+        yield from frames
+
+    def _announce(self) -> None:
+        self._changed.notify_all()
+        if self._wanted and not self._closed:
+            self._ring()
+
+    def _start_clock(self, began: float | None) -> float:
+        now = time.time()
+        self.began = began + _RESUMED_S if began else now
+        return time.perf_counter() - (now - self.began)

@@ -5,7 +5,7 @@ import os
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -14,7 +14,7 @@ import certifi
 from av.container import InputContainer
 
 from signwire.errors import SignwireError
-from signwire.video.reading import TimedImages, decode_video
+from signwire.video.reading import SIZE_LIMIT, TimedImages, decode_video
 from signwire_capture.feed import Live, Recorded, Source
 
 # Longer than a stumble on Wi-Fi, and short enough that a dead camera is soon tried again.
@@ -54,8 +54,7 @@ def _open(url: str, name: str) -> Iterator[Live | Recorded]:
         if kind in ("rtsp", "mpjpeg") or not (container.duration or (container.size or 0) > 0):
             yield Live(image for _, image in decode_video(container, name, live=True))
         else:
-            with closing(_file_frames(container, url, name)) as frames:
-                yield Recorded(frames)
+            yield Recorded(lambda _: _file_frames(container, url, name))
 
 
 def _file_frames(container: InputContainer, url: str, name: str) -> TimedImages:
@@ -82,7 +81,7 @@ def _download(url: str, name: str) -> Iterator[InputContainer]:
             with requests.get(url, stream=True, timeout=TIMEOUT_S) as reply:
                 file.writelines(reply.iter_content(_CHUNK_BYTES))
             file.seek(0)
-            container = av.open(file, "r", "mp4")
+            container = av.open(file, "r", "mp4", options=dict(SIZE_LIMIT))
         except (OSError, av.FFmpegError):
             raise SignwireError(f"Cannot download {name}") from None
         with container:
@@ -91,6 +90,7 @@ def _download(url: str, name: str) -> Iterator[InputContainer]:
 
 def _connect(url: str, name: str) -> InputContainer:
     options = {
+        **SIZE_LIMIT,
         "analyzeduration": str(_PROBE_US),
         "rtsp_transport": "tcp",  # UDP loses parts of frames, and listens on every interface.
         "tls_verify": "1",

@@ -1,21 +1,26 @@
 """Reads a camera, a file or a stream. Emits `Frame`, and `End` when a stream is over."""
 
 import logging
+import socket
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack, suppress
 from typing import Literal
 
 from signwire.arrays import Image
+from signwire.bus.neighbours import runtime_path
 from signwire.errors import SignwireError
 from signwire.messages import End, Frame, Header
-from signwire.service import Edge, Output, Service, Wiring
+from signwire.service import Output, Service, Vitals, Wiring
 from signwire.settings import Settings
+from signwire.video.frames import GRACE_S
+from signwire_capture.bookmark import Bookmark
 from signwire_capture.feed import Feed, Source
 from signwire_capture.sources import find_source
 
 log = logging.getLogger(__name__)
 
-# How long `tick` keeps the runner from its signals and heartbeats.
+# How long a wait for a frame keeps the process from its signals.
 WAIT_S = 0.1
 # A network camera may connect slowly, and then send nothing whole until its next key frame.
 OPEN_TIMEOUT_S = 15.0
@@ -24,14 +29,24 @@ HANG_S = 5.0
 # The wait before each reopening doubles from the first to the longest.
 FIRST_RETRY_S = 0.5
 LONGEST_RETRY_S = 8.0
+# A frame outlasts the censor's need of it by this much, for a censor that is itself late.
+_SPARE_S = 0.1
 
 
 class Capture(Service):
-    idle_s = 0.0
+    """`tick` waits up to `wait_s` for a frame. The runner waits on `bell` instead."""
 
-    def __init__(self, source: Source, session: str, awaits: tuple[Edge, ...] = ()) -> None:
+    idle_s = WAIT_S
+
+    def __init__(
+        self, source: Source, session: str, wait_s: float = WAIT_S, bookmark: Bookmark | None = None
+    ) -> None:
         super().__init__()
-        self.wiring = Wiring(edge="capture", shares=(Frame, End), awaits=awaits)
+        self._wait_s, self._bookmark = wait_s, bookmark
+        self._bell, self._rope = socket.socketpair()
+        self._bell.setblocking(False)
+        self._rope.setblocking(False)
+        self.bell = self._bell.fileno()
         self._source = source
         self._session = session
         self._last: Header | None = None  # Of the open stream's latest frame.
@@ -39,22 +54,28 @@ class Capture(Service):
         self._lost = False
         self._retry_at = 0.0
         self._retry_s = FIRST_RETRY_S
-        self._feed: Feed | None = Feed(source)
-        if not self._feed.wait_until_open(OPEN_TIMEOUT_S):
-            self._feed.abandon()
-            raise SignwireError(f"{source.name} gave no picture in {OPEN_TIMEOUT_S:g} s")
+        self._feed: Feed | None = Feed(source, self._ring, bookmark.began() if bookmark else None)
+        with ExitStack() as stack:
+            stack.callback(self.close)
+            if not self._feed.wait_until_open(OPEN_TIMEOUT_S):
+                raise SignwireError(f"{source.name} gave no picture in {OPEN_TIMEOUT_S:g} s")
+            stack.pop_all()
 
     def tick(self, now: float) -> Iterator[Output]:
+        with suppress(BlockingIOError):
+            self._bell.recv(4096)
         if self._feed is None:
             if self.finished or now < self._retry_at:
-                time.sleep(WAIT_S)
+                time.sleep(self._wait_s)
                 return
-            self._feed = Feed(self._source)
+            self._feed = Feed(self._source, self._ring)
         feed = self._feed
-        if taken := feed.take(WAIT_S):
+        if taken := feed.take(self._wait_s):
             seconds, image, skipped = taken
             if skipped:
-                self.drops["stale_frame"] += skipped
+                self.drops["stale"] += skipped
+            if self._bookmark and not feed.live:
+                self._bookmark.keep(feed.began)
             yield self._frame(feed.began, seconds, image, now)
         elif feed.exhausted:
             yield from self._after_last_frame(feed, now)
@@ -62,9 +83,20 @@ class Capture(Service):
             feed.abandon()
             yield from self._lose(f"{self._source.name} stopped sending video", now)
 
+    def vitals(self) -> Vitals:
+        return Vitals(working=not self._lost)
+
     def close(self) -> None:
         if self._feed:
             self._feed.close()
+        if self._bookmark:
+            self._bookmark.remove()
+        self._bell.close()
+        self._rope.close()
+
+    def _ring(self) -> None:
+        with suppress(BlockingIOError):
+            self._rope.send(b"!")
 
     def _frame(self, stream: float, seconds: float, image: Image, now: float) -> Frame:
         if self._lost:
@@ -103,6 +135,13 @@ class Capture(Service):
 
 
 def build(settings: Settings) -> Service:
-    # So that not one frame of a file is played to nobody.
-    awaits: tuple[Edge, ...] = ("landmarks", "censor") if settings.video_out else ("landmarks",)
-    return Capture(find_source(settings.source), settings.session, awaits)
+    bookmark = Bookmark(runtime_path(settings, "playing"), settings.source)
+    capture = Capture(find_source(settings.source), settings.session, 0.0, bookmark)
+    capture.wiring = Wiring(
+        edge="capture",
+        shares=(Frame, End),
+        # So that not one frame of a file is played to nobody.
+        awaits=("landmarks", "censor") if settings.video_out else ("landmarks",),
+        lends_frames_s=settings.censor_delay / 1000 + GRACE_S + _SPARE_S,
+    )
+    return capture

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from signwire.messages import Frame, Hand, Hands
-from signwire.video.frames import image_of
+from signwire.messages import Frame, Hand, Seen
+from signwire.video.frames import GRACE_S, image_of
 from signwire_censor.boxes import Covering
 from signwire_censor.lookahead import Lookahead
 
-GRACE_S = 0.2
-"""How much later than the delay a verdict may come."""
 # Lets six frames of a nominal 30 a second count as a fifth of a second.
 _CLOCK_SLACK_S = 0.02
 # A busy tracker skips frames. For this long they are left out, so that the video does not flash.
@@ -39,7 +37,7 @@ class DelayLine:
         self._tracked_seq = -1
         self._tracked_s = self._shown_s = -math.inf
 
-    def add_hands(self, hands: Hands) -> None:
+    def add_hands(self, hands: Seen) -> None:
         """A frame has its verdict once it is searched, or leads without a gap to one that is."""
         if hands.seq != self._tracked_seq + 1:
             self._unsearched.clear()

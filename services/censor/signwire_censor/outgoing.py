@@ -25,16 +25,23 @@ class Outgoing:
 
     @cached_property
     def image(self) -> Image:
-        frame, covering = self._release.frame, self._release.covering
-        if covering is None or (image := image_of(frame)) is None:
-            return obscured(frame.width, frame.height)
+        frame = self._release.frame
+        return obscured(frame.width, frame.height) if self._painted is None else self._painted
+
+    @cached_property
+    def _painted(self) -> Image | None:
+        covering = self._release.covering
+        if covering is None or (image := image_of(self._release.frame)) is None:
+            return None
         return painted(image, covering, self._style)
 
     def video(self) -> Video:
         frame, covering = self._release.frame, self._release.covering
+        hidden = False
         if frame.jpeg and covering is not None and not covering:
             scale, size, pixels = 1.0, (frame.width, frame.height), bytes(frame.pixels)
         else:
+            hidden = self._painted is None
             scale = min(1.0, _PAGE_SIDE_PX / max(frame.width, frame.height))
             size = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
             small = self.image if scale == 1 else cv2.resize(self.image, size)
@@ -46,7 +53,7 @@ class Outgoing:
             height=size[1],
             pixels=pixels,
             hands=[_scaled(hand, scale) for hand in self._release.hands],
-            obscured=covering is None,
+            obscured=hidden,
         )
 
 

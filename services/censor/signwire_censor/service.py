@@ -11,15 +11,15 @@ from signwire.messages import (
     End,
     Erased,
     Frame,
-    Hands,
     Header,
     Message,
     Revision,
+    Seen,
     Video,
     Watch,
     Word,
 )
-from signwire.service import Service, Wiring
+from signwire.service import Service, Vitals, Wiring
 from signwire.settings import Settings
 from signwire_censor.delay import DelayLine
 from signwire_censor.lookahead import Lookahead
@@ -55,7 +55,7 @@ class Censor(Service):
             hears={
                 "capture": (Frame, End),
                 "gateway": (Frame, End, Watch),
-                "landmarks": (Hands, End),
+                "landmarks": (Seen, End),
             },
         )
         self._settings, self._broadcast = settings, broadcast
@@ -68,7 +68,7 @@ class Censor(Service):
         match message:
             case Frame():
                 self._stream(message, now).line.held.append((now, message))
-            case Hands():
+            case Seen():
                 self._stream(message, now).line.add_hands(message)
             case End() if stream := self._streams.get((message.session, message.stream)):
                 if message.stage == "capture":
@@ -94,6 +94,9 @@ class Censor(Service):
                 if stream.end:
                     yield replace(stream.end, stage="censor")
 
+    def vitals(self) -> Vitals:
+        return Vitals(sessions=len(self._streams))
+
     def close(self) -> None:
         if self._broadcast:
             self._broadcast.close()
@@ -110,7 +113,7 @@ class Censor(Service):
             if broadcast := self._broadcast_of(frame.session):
                 broadcast.write(outgoing.image, frame.stream + frame.time, now)
 
-    def _stream(self, message: Frame | Hands, now: float) -> _Stream:
+    def _stream(self, message: Frame | Seen, now: float) -> _Stream:
         key = message.session, message.stream
         if key not in self._streams:
             lookahead = Lookahead(self._detector) if self._detector else None

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from signwire.errors import SignwireError
 from signwire.hands.tracking import Tracker, tracker_maker
-from signwire.messages import MAX_HANDS, End, Frame, Hands, Message, State, Tracked
+from signwire.messages import MAX_HANDS, End, Frame, Message, Seen, State, Tracked
 from signwire.packs.shelf import Shelf
-from signwire.service import Service, Wiring
+from signwire.service import Service, Vitals, Wiring
 from signwire.settings import Settings
-from signwire.video.frames import image_of
+from signwire.video.frames import borrowed_image
 from signwire_landmarks.stream import HandStream
 
 # A session that sends nothing for this long has gone without saying so.
@@ -33,7 +33,7 @@ class Landmarks(Service):
     wiring = Wiring(
         subscribes=(State,),
         edge="landmarks",
-        shares=(Hands, End),
+        shares=(Seen, End),
         hears={"capture": (Frame, End), "gateway": (Frame, Tracked, End)},
         skips_frames=True,
     )
@@ -48,13 +48,8 @@ class Landmarks(Service):
 
     def handle(self, message: Message, now: float) -> Iterator[Message]:
         match message:
-            case Frame() if (image := image_of(message)) is not None:
-                session = self._session(message, now)
-                tracker = session.tracker = session.tracker or self._take_tracker()
-                found = [hand.landmarks for hand in tracker.track(image, message.time)]
-                yield session.hands.hands(message.header(), found, image, tracker.searched)
             case Frame():
-                self.drops["malformed"] += 1
+                yield from self._track(message, now)
             case Tracked():
                 found = [np.array(hand) for hand in message.hands]
                 yield self._session(message, now).hands.hands(message.header(), found)
@@ -76,11 +71,29 @@ class Landmarks(Service):
             self._forget(name)
         return ()
 
+    def vitals(self) -> Vitals:
+        return Vitals(sessions=len(self._sessions))
+
     def close(self) -> None:
         for name in list(self._sessions):
             self._forget(name)
         for tracker in self._spare:
             tracker.close()
+
+    def _track(self, frame: Frame, now: float) -> Iterator[Message]:
+        if (image := borrowed_image(frame)) is None:
+            self.drops["malformed" if frame.jpeg else "stale"] += 1
+            return
+        session = self._session(frame, now)
+        tracker = session.tracker = session.tracker or self._take_tracker()
+        found = [hand.landmarks for hand in tracker.track(image, frame.time)]
+        if not frame.intact:
+            self.drops["stale"] += 1
+            tracker.reset()
+            return
+        yield (hands := session.hands.hands(frame.header(), found, image, tracker.searched))
+        bare = [replace(hand, window=None, crop=None) for hand in hands.hands]
+        yield Seen(**frame.header(), hands=bare, searched=tracker.searched)
 
     def _session(self, message: Frame | Tracked | End, now: float) -> _Session:
         name = message.session

@@ -77,6 +77,7 @@ class PeerLink(Link):
     def close(self) -> None:
         if self._work and self._dealer and not self._dealer.closed:
             self._work.leave(self._dealer)
+        self._neighbours.close()
         super().close()
 
     def _connect(self) -> None:

@@ -1,3 +1,4 @@
+import select
 import time
 
 import pytest
@@ -12,8 +13,8 @@ PATIENCE_S = 20
 class Driver:
     """Ticks a capture service as the runner does, on a clock that a test can put forward."""
 
-    def __init__(self, source):
-        self.service = build(Settings(source=str(source), session="desk"))
+    def __init__(self, source, runtime):
+        self.service = build(Settings(source=str(source), session="desk", runtime=runtime))
         self.skew_s = 0
         self.messages = []
 
@@ -25,7 +26,8 @@ class Driver:
     def ends(self):
         return [message for message in self.messages if isinstance(message, End)]
 
-    def tick(self):
+    def tick(self, wait_s=0.1):
+        select.select([self.service.bell], [], [], wait_s)
         for message in self.service.tick(time.monotonic() + self.skew_s):
             self.messages.append(message)
 
@@ -35,7 +37,7 @@ class Driver:
         while not condition():
             assert time.monotonic() < deadline
             self.skew_s += 60 * hurry
-            self.tick()
+            self.tick(0.1 if self.messages else 0.001)
 
     def finish(self):
         self.until(lambda: self.service.finished)
@@ -47,12 +49,12 @@ class Driver:
 
 
 @pytest.fixture
-def capture(monkeypatch):
+def capture(monkeypatch, tmp_path):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     drivers = []
 
     def start(source):
-        drivers.append(Driver(source))
+        drivers.append(Driver(source, tmp_path / "runtime"))
         return drivers[-1]
 
     yield start

@@ -91,7 +91,7 @@ def test_only_the_newest_frame_is_kept_and_the_rest_are_counted(webcam, run):
     frame = run.next_frame()
     assert (frame.seq, number_of(frame.pixels)) == (1, 4)
     assert frame.time > run.frames[0].time
-    assert run.service.drops == {"stale_frame": 3}
+    assert run.service.drops == {"stale": 3}
 
 
 def test_a_missing_camera_is_refused_with_those_that_exist(webcam, device):
@@ -133,6 +133,7 @@ def test_a_camera_that_hangs_at_the_start_is_refused(webcam, capture, monkeypatc
 def test_a_lost_camera_is_reported_once_and_comes_back_as_a_new_stream(webcam, run, caplog):
     webcam.show(None)
     run.until(lambda: run.ends)
+    assert not run.service.vitals().working
     webcam.show(None, None, PICTURES[2])
     frame = run.next_frame(hurry=True)
     assert run.ends == [End(**run.frames[0].header(), stage="capture", reason="lost")]
@@ -142,11 +143,11 @@ def test_a_lost_camera_is_reported_once_and_comes_back_as_a_new_stream(webcam, r
         "Camera 0 stopped sending video. Trying again until it is back",
         "Camera 0 is back",
     ]
+    assert run.service.vitals().working
     assert not run.service.finished
 
 
-def test_reopening_backs_off_up_to_a_limit(webcam, run, monkeypatch):
-    monkeypatch.setattr(service, "WAIT_S", 0.001)
+def test_reopening_backs_off_up_to_a_limit(webcam, run):
     webcam.show(*[None] * 99)
     attempts = []
     for now in itertools.takewhile(lambda _: len(attempts) < 7, itertools.count(0, 0.5)):

@@ -1,3 +1,6 @@
+import json
+import os
+import select
 import time
 
 import numpy as np
@@ -5,6 +8,7 @@ import pytest
 
 from signwire.errors import SignwireError
 from signwire.messages import End, decode, encode
+from signwire_capture.bookmark import FRESH_S
 from signwire_capture.sources import check_source
 from tests.standins.cameras import file_server
 from tests.standins.footage import number_of, numbered, write_clip
@@ -40,14 +44,60 @@ def test_no_frame_comes_before_its_time_from_the_first_tick(capture, source):
         assert first_tick <= frame.stream <= time.time() - frame.time + 0.001
 
 
-def test_a_long_gap_is_waited_out_in_short_ticks(capture, tmp_path):
-    run = capture(write_clip(tmp_path / "a.mkv", numbered(2), times=[0, 600]))
+def test_the_bell_rings_for_a_frame_and_a_tick_never_waits_for_one(capture, tmp_path):
+    run = capture(write_clip(tmp_path / "a.mkv", numbered(3), times=[0, 0.3, 60]))
     run.next_frame()
-    started = time.monotonic()
+    assert select.select([run.service.bell], [], [], 20)[0]
     run.skew_s = 60
-    run.tick()
-    assert 0.05 < time.monotonic() - started < 5
-    assert len(run.messages) == 1
+    for _ in range(3):
+        run.tick(0)
+    assert len(run.messages) == 2
+    assert not select.select([run.service.bell], [], [], 0)[0]
+
+
+def killed(run, seconds_ago, runtime):
+    """Leaves the note that a capture would, had it begun that long ago and been killed."""
+    run.next_frame()
+    (path,) = runtime.iterdir()
+    note = json.loads(path.read_text())
+    run.service.close()
+    assert not path.exists()
+    path.write_text(json.dumps(note | {"began": time.time() - seconds_ago}))
+    return path
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts", "a.avi", "a.gif"])
+def test_a_restarted_capture_goes_on_from_where_the_clock_has_got_to(capture, tmp_path, name):
+    def short_groups(stream):
+        stream.codec_context.gop_size = 5
+
+    codec = "gif" if name == "a.gif" else "libx264"
+    path = write_clip(tmp_path / name, numbered(30), fps=10, codec=codec, prepare=short_groups)
+    first = capture(path)
+    killed(first, 1.25, tmp_path / "runtime")
+    frame = capture(path).next_frame()
+    assert frame.stream + frame.time == pytest.approx(time.time(), abs=1)
+    assert frame.time > 1.25
+    assert number_of(frame.pixels) == pytest.approx(frame.time * 10, abs=2 * (codec == "gif"))
+
+
+def test_a_file_that_ran_out_meanwhile_gives_its_last_frame_and_ends(capture, source, tmp_path):
+    killed(capture(source), 30, tmp_path / "runtime")
+    run = capture(source)
+    run.finish()
+    assert [number_of(frame.pixels) for frame in run.frames] == [9]
+    assert [end.reason for end in run.ends] == ["finished"]
+
+
+@pytest.mark.parametrize("fault", ["old", "of another file", "damaged"])
+def test_a_note_that_does_not_apply_is_ignored(capture, tmp_path, fault):
+    clips = [write_clip(tmp_path / name, numbered(10)) for name in ("a.mp4", "b.mp4")]
+    note = killed(capture(clips[0]), 30, tmp_path / "runtime")
+    if fault == "old":
+        os.utime(note, (0, time.time() - 2 * FRESH_S))
+    elif fault == "damaged":
+        note.write_text("{")
+    assert capture(clips[fault == "of another file"]).next_frame().time == 0
 
 
 @pytest.mark.parametrize("ranges", [True, False])

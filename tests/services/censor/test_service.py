@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from signwire.hands.rendering import Timeline
-from signwire.messages import Cover, Video
+from signwire.messages import Cover, Seen, Tracked, Video, Watch
 from signwire_censor.painting import OBSCURED_COLOUR
 from signwire_censor.service import build
 from signwire_landmarks import service as landmarks_service
@@ -131,6 +131,38 @@ def test_an_index_that_follows_the_gesture_is_shown(censor):
         True,
         False,
     )
+
+
+@pytest.mark.parametrize("watched_from", [3, 12, 30, 99])
+def test_covers_are_the_same_whenever_someone_starts_to_watch(settings, landmarks, watched_from):
+    """By frame 30 the palm has gone, and the finger has been followed by its pixels alone."""
+    shots = film(gestures.sinking, 15, 2, seconds=2.5)
+    sent = through(landmarks, build(settings), shots, watched_from=watched_from)
+    assert [message.on for message in sent if isinstance(message, Cover)] == [True, False]
+    shown = pictures(sent)
+    assert len(shown) >= len(shots) - watched_from
+    assert not any(shots[seq].shows_the_gesture(image) for seq, image in shown.items())
+
+
+def test_a_frame_whose_slot_is_reused_while_it_is_held_goes_out_obscured(settings):
+    censor, (harmless, rude) = build(settings), film(gestures.sudden, 10, 1, seconds=0.1)
+    slot = bytearray(harmless.image.tobytes() + b"first")
+    frame = replace(harmless.frame(0), pixels=memoryview(slot), slot="a", stamp=b"first")
+    for message in Watch(session="local"), frame, Seen(**frame.header(), hands=[], searched=True):
+        censor.handle(message, 0)
+    slot[:] = rude.image.tobytes() + b"later"
+    (video,) = censor.tick(0.3)
+    assert video.obscured
+    assert np.abs(pictures([video])[0].astype(int) - OBSCURED_COLOUR).max() <= 2
+
+
+def test_a_session_that_sends_only_landmarks_never_reaches_the_censor(settings, landmarks):
+    points = gestures.placed(gestures.rude(), 240, 140).tolist()
+    tracked = Tracked(session="app", stream=1, seq=0, time=0, hands=[points])
+    heard = build(settings).wiring.hears
+    (hands,) = landmarks.handle(tracked, 0)
+    assert type(hands) not in {kind for kinds in heard.values() for kind in kinds}
+    assert Tracked not in heard["gateway"]
 
 
 def test_only_no_censor_lets_it_through(censor):

@@ -13,7 +13,8 @@ def test_hands_are_chained_across_skipped_frames_and_restart_with_the_stream(set
     def see(stream, seq):
         header = {"session": "a", "stream": stream, "seq": seq, "time": seq / 30}
         frame = Frame(**header, width=640, height=480, pixels=image.reshape(-1).data)
-        (hands,) = service.handle(frame, 0)
+        hands, seen = service.handle(frame, 0)
+        assert [(h.landmarks, h.window) for h in seen.hands] == [(hands.hands[0].landmarks, None)]
         assert len(decode(encode(hands)).hands[0].landmarks) == 21
         return hands.seq, hands.previous
 

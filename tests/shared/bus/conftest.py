@@ -1,7 +1,9 @@
 """Real sockets, with the broker's loop turned by hand."""
 
+import tempfile
 from collections import Counter
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -53,3 +55,11 @@ def locked(tmp_path_factory, tmp_path):
     list(make_keys(tmp_path / "keys", "app"))
     with ExitStack() as stack:
         yield Bench(stack, tmp_path_factory.mktemp("r"), tmp_path / "keys")
+
+
+@pytest.fixture
+def memory_folder():
+    if not Path("/dev/shm").is_dir():
+        pytest.skip("there is no tmpfs at /dev/shm")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        yield Path(folder)

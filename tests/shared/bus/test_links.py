@@ -5,7 +5,7 @@ import zmq
 
 from signwire.bus import BrokerLink, sockets
 from signwire.errors import SignwireError
-from signwire.messages import Draft, End, Frame, Hands, Status, Word, encode, prefix
+from signwire.messages import Draft, Hands, Status, Word, encode, prefix
 from signwire.service import Assignment
 from signwire.settings import Settings
 from tests.standins.bus import until
@@ -32,33 +32,6 @@ def test_peers_carry_on_with_a_restarted_broker(bench):
     listener.receive(0.05)
     bench.heard[listener].clear()
     assert bench.until(lambda: bench.heard[listener])[0].session == "sender"
-
-
-def test_frames_are_newest_wins_and_the_end_is_kept(bench):
-    capture = bench.join("capture", edge="capture", shares=(Frame, End), awaits=("landmarks",))
-    bench.until(lambda: capture.receive(0) == [])
-    censor = bench.join("censor", edge="censor", hears={"capture": (Frame,)})
-    bench.until(lambda: censor.ready)
-    assert not capture.ready
-    reader = bench.join(
-        "reader", edge="landmarks", hears={"capture": (Frame, End)}, skips_frames=True
-    )
-    bench.until(lambda: capture.ready and reader.ready)
-    for seq in range(5):
-        capture.send(Frame(**HEADER, seq=seq, width=1, height=1, pixels=memoryview(b"bgr")))
-    capture.send(End(**HEADER, seq=4, stage="capture", reason="finished"))
-    heard = bench.heard[reader]
-    bench.until(lambda: heard and isinstance(heard[-1], End))
-    assert heard[-2].seq == 4
-    assert len(heard) - 1 + bench.drops["stale"] == 5
-
-
-def test_frames_never_reach_the_broker(bench):
-    sender, listener = bench.join("sender"), bench.join("listener", prefix(Frame), prefix(Draft))
-    bench.until(lambda: sender.ready and listener.ready)
-    sender.send(Frame(**HEADER, seq=0, width=1, height=1, pixels=memoryview(b"bgr")))
-    sender.send(Draft(**HEADER, seq=0, text="x"))
-    assert [m.topic for m in bench.until(lambda: bench.heard[listener])] == ["draft"]
 
 
 def test_work_for_an_absent_replica_is_given_back(bench):
