@@ -20,16 +20,18 @@ if TYPE_CHECKING:
 _HEARTBEAT_S = 1.0
 # Until its own heartbeat comes back, a process repeats it this often.
 _HANDSHAKE_S = 0.025
+# A replica that is leaving stays this long, for the work that was already on its way.
+_LEAVING_S = 0.1
 
 
 class Peer:
     """A named process on the bus, which keeps up its heartbeat while it listens."""
 
     def __init__(self, link: Link, name: str, drops: Counter[str]) -> None:
-        self._link, self._name, self._drops = link, name, drops
+        self._link, self._name, self.drops = link, name, drops
         self._next_beat = 0.0
         self._said_ready = False
-        self.send, self.close = link.send, link.close
+        self.send, self.leave, self.close = link.send, link.leave, link.close
 
     @property
     def ready(self) -> bool:
@@ -38,7 +40,7 @@ class Peer:
     def receive(self, timeout_s: float) -> list[Message]:
         now, ready = time.monotonic(), self.ready
         if now >= self._next_beat or ready != self._said_ready:
-            self.send(Status(session=self._name, ready=ready, drops=dict(self._drops)))
+            self.send(Status(session=self._name, ready=ready, drops=dict(self.drops)))
             self._next_beat = now + (_HEARTBEAT_S if ready else _HANDSHAKE_S)
             self._said_ready = ready
         return self._link.receive(min(timeout_s, self._next_beat - now))
@@ -71,8 +73,9 @@ def serve(service: Service, kind: str, settings: Settings) -> None:
         runner = _Runner(service, peer, monitor)
         while not service.finished:
             if signals:
+                runner.leave()
                 sys.exit(128 + signals[0])
-            runner.turn()
+            runner.turn(service.idle_s)
 
 
 class _Runner:
@@ -80,9 +83,9 @@ class _Runner:
         self._service, self._peer, self._monitor = service, peer, monitor
         self._ticking = not service.wiring.awaits
 
-    def turn(self) -> None:
+    def turn(self, timeout_s: float) -> None:
         service, monitor = self._service, self._monitor
-        arrived = self._peer.receive(service.idle_s)
+        arrived = self._peer.receive(timeout_s)
         began = time.monotonic()
         if monitor:
             monitor.received(arrived)
@@ -93,6 +96,13 @@ class _Runner:
             self._send(service.tick(time.monotonic()))
         if monitor:
             monitor.turned(began, self._peer.ready)
+
+    def leave(self) -> None:
+        if self._peer.leave():
+            deadline = time.monotonic() + _LEAVING_S
+            while (left_s := deadline - time.monotonic()) > 0:
+                self.turn(left_s)
+            self._send(self._service.hand_over())
 
     def _send(self, outputs: Iterable[Output]) -> None:
         for output in outputs:

@@ -91,6 +91,10 @@ class Service:
     def undelivered(self, assignment: Assignment, now: float) -> None:
         """Tells the broker that a replica has gone."""
 
+    def hand_over(self) -> Iterable[Output]:
+        """The last words of a replica that is leaving, once it will get no more work."""
+        return ()
+
     def vitals(self) -> Vitals:
         """Another thread calls it."""
         return Vitals()

@@ -42,18 +42,15 @@ def test_no_process_is_left_behind(running, stop):
     until(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children))
 
 
-def test_each_service_is_restarted_and_words_are_spoken_again(signwire, running):
+def test_services_that_die_are_restarted_and_words_are_spoken_again(signwire, running):
     listener = signwire("listen", "speech")
-    for count, name in enumerate(SERVICES, start=1):
-        running.services()[name].kill()
-        until(
-            lambda count=count: (
-                len(running.err) == count and len(running.services()) == len(SERVICES)
-            )
-        )
-        assert name in running.err[-1]
-        before = spoken(listener)
-        until(lambda before=before: spoken(listener) > before)
+    until(lambda: spoken(listener))
+    for service in running.services().values():
+        service.kill()
+    until(lambda: len(running.err) == len(SERVICES))
+    assert sorted(line.split()[1].removesuffix("-1") for line in running.err) == sorted(SERVICES)
+    before = spoken(listener)
+    until(lambda: spoken(listener) > before)
 
 
 def test_a_service_that_keeps_dying_ends_the_run(running):

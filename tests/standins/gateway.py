@@ -45,8 +45,8 @@ class Site:
                 method, self.address + path, headers=headers, timeout=timeout, **options
             )
 
-    def guest(self):
-        return Guest(self, **self.ask("POST", "/api/sessions", TOKEN).json())
+    def guest(self, token=TOKEN):
+        return Guest(self, **self.ask("POST", "/api/sessions", token).json())
 
     def service(self, name):
         return next(child for child in self.process.children() if name in child.cmdline())

@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 import pytest
 import redis
 
-from tests.standins.bus import free_bus, until
+from tests.standins.bus import free_port, until
 
 
 class RedisServer:
     def __init__(self, folder, *options, host="127.0.0.1"):
-        self.host, self.port = host, int(free_bus().rpartition(":")[2])
+        self.host, self.port = host, free_port()
         self.url = f"redis://{host}:{self.port}"
         self._line = ["redis-server", "--bind", host, "--port", str(self.port), "--dir", folder]
         self._line += ["--appendonly", "yes", "--save", "", *options]

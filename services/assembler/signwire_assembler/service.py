@@ -58,7 +58,7 @@ class Assembler(Service):
             case Configure():
                 yield from self._configure(message)
             case Roster() if message != self._roster:
-                self._hand_over(message, now)
+                yield from self._share_out(message, now)
 
     def tick(self, now: float) -> Iterator[Message]:
         if now < self._next_sweep:
@@ -76,13 +76,15 @@ class Assembler(Service):
         if self._roster and now >= self._next_search:
             yield from self._finish_orphans(now)
 
+    def hand_over(self) -> Iterator[Message]:
+        for served in self._served.values():
+            yield from served.session.hand_over()
+
     def vitals(self) -> Vitals:
         queues = {"outbox": self.outbox.depth}
         return Vitals(queues=queues, sessions=len(self._served), store_up=self._store.answers())
 
     def close(self) -> None:
-        for served in self._served.values():
-            served.session.store_draft()
         self.outbox.close()
         self._store.close()
 
@@ -126,13 +128,13 @@ class Assembler(Service):
             yield from served.session.choose(after, words)
         yield after.state(name, live=served is not None and served.session.live)
 
-    def _hand_over(self, roster: Roster, now: float) -> None:
+    def _share_out(self, roster: Roster, now: float) -> Iterator[Message]:
         """One that was dropped for stalling has nothing to save: others have long taken over."""
         self._roster, self._next_search = roster, now + SILENCE_S
         for name in [name for name in self._served if not self._owns(name)]:
             session = self._served.pop(name).session
             if roster.session in roster.replicas:
-                session.store_draft()
+                yield from session.hand_over()
 
     def _owns(self, name: str) -> bool:
         roster = self._roster

@@ -70,12 +70,12 @@ class Session:
         if end and (overdue or self._ordering.last == end.seq):
             yield from self.close()
         elif self.heard >= self._next_checkpoint:
-            self.store_draft()
+            self._store_draft()
 
     def close(self, late: bool = False) -> Iterator[Message]:
         self._resume()
         yield from self._kept(self._seams.finish(self._end.header() if self._end else None, late))
-        self.store_draft()
+        self._store_draft()
         yield from self._announce_end()
 
     def choose(self, preferences: Preferences, words: WordStream | None) -> Iterator[Message]:
@@ -85,12 +85,20 @@ class Session:
             yield from self._kept(
                 self._seams.discard() if preferences.paused else self._seams.finish()
             )
-            self.store_draft()
+            self._store_draft()
         self.preferences = preferences
         if words:
             self._seams = Seams(words)
 
-    def store_draft(self) -> None:
+    def hand_over(self) -> Iterator[Message]:
+        """An end that has overtaken the last predictions must follow them to the next owner."""
+        if self.live:
+            yield from self._read(self._ordering.release(math.inf))
+            self._store_draft()
+            if self._end:
+                yield self._end
+
+    def _store_draft(self) -> None:
         draft = self._seams.checkpoint()
         if draft or self._has_stored:
             self._outbox.put(partial(self._store.set_draft, self.name, draft), self._key)
@@ -141,7 +149,7 @@ class Session:
                 message = replace(message, held=self.preferences.confirm)
                 yield message
                 self._outbox.put(partial(self._store.add, message))
-                self.store_draft()
+                self._store_draft()
             else:
                 yield message
                 self._next_checkpoint = min(self._next_checkpoint, self.heard + _SOON_S)

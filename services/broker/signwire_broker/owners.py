@@ -23,6 +23,7 @@ class Owners:
         self.replicas: dict[str, float] = {}  # When each last asked.
         self._roster: tuple[str, ...] = ()
         self._untold: set[str] = set()
+        self._left: set[str] = set()
 
     def hear(self, request: Request, now: float) -> None:
         if request.count:
@@ -30,6 +31,7 @@ class Owners:
             self._untold.add(request.session)
         else:
             self.replicas.pop(request.session, None)
+            self._left.add(request.session)
 
     def take_back(self, assignment: Assignment, now: float) -> None:
         del self.replicas[assignment.replica]
@@ -42,9 +44,10 @@ class Owners:
             self._untold |= {*self._roster, *roster}  # One that has stalled reads it on waking.
             self._roster, self.replicas = roster, {name: self.replicas[name] for name in roster}
         batches: dict[str, list[Message]] = defaultdict(list)
-        for name in self._untold if self._role == "assembler" else ():
+        for name in self._untold - self._left if self._role == "assembler" else ():
             batches[name].append(Roster(session=name, replicas=roster))
         self._untold.clear()
+        self._left.clear()
         waiting, hold_s = self.waiting, _HOLD_S[self._role]
         while waiting and (now - waiting[0][0] > hold_s or len(waiting) > _MAX_WAITING):
             waiting.popleft()

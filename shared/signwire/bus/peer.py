@@ -74,11 +74,14 @@ class PeerLink(Link):
             self._publish(word)
         return arrived
 
+    def leave(self) -> bool:
+        if self._work:
+            self._work.leave()
+        return self._work is not None
+
     def close(self) -> None:
-        if self._work and self._dealer and not self._dealer.closed:
-            self._work.leave(self._dealer)
-        self._neighbours.close()
         super().close()
+        self._neighbours.close()
 
     def _connect(self) -> None:
         addresses, connect = self._addresses, self.sockets.open

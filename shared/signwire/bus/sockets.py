@@ -128,6 +128,10 @@ class Link(ABC):
     def receive(self, timeout_s: float) -> list[Message]:
         """Waits for messages, and returns those that have come, if any."""
 
+    def leave(self) -> bool:
+        """Asks for no more work. True if some may already be on its way."""
+        return False
+
     def close(self) -> None:
         self.sockets.close()
 

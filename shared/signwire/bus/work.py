@@ -20,7 +20,7 @@ class Work:
         self._next_request = 0.0
         self._dealt: tuple[float, int] | None = None
         self._count = 1
-        self.asked = False
+        self.asked = self._leaving = False
 
     def keeps(self, message: Message) -> bool:
         """A classifier's answers go with its next request, which wakes the broker only once."""
@@ -42,16 +42,13 @@ class Work:
             (began, count), self._dealt, self._next_request = self._dealt, None, now
             self._count = max(1, min(MAX_BATCH, int(count * _BATCH_S / (now - began + 1e-6))))
         if now >= self._next_request:
-            if self._request(socket, self._count):
-                self._next_request, self.asked = now + _REQUEST_EVERY_S, True
-            else:
+            count = 0 if self._leaving else self._count
+            request = Request(session=self._name, role=self._role, count=count)
+            answers, self._answers = self._answers, []
+            if not offer(socket, [*answers, *messages.encode(request)]):
                 return _REQUEST_EVERY_S / 10
+            self._next_request, self.asked = now + _REQUEST_EVERY_S, True
         return self._next_request - now
 
-    def leave(self, socket: Socket) -> None:
-        self._request(socket, 0)
-
-    def _request(self, socket: Socket, count: int) -> bool:
-        request = Request(session=self._name, role=self._role, count=count)
-        answers, self._answers = self._answers, []
-        return offer(socket, [*answers, *messages.encode(request)])
+    def leave(self) -> None:
+        self._next_request, self._leaving = 0.0, True

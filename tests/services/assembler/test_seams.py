@@ -79,6 +79,15 @@ def test_a_session_that_moves_to_another_assembler_is_finished_once(start, scrip
     assert list(first.tick(2 + SILENCE_S)) == []
 
 
+def test_an_end_that_came_early_is_passed_on_by_an_assembler_that_leaves(start, script):
+    *predictions, end = ended(script(CAT))
+    leaving, heir = start(), start()
+    feed(leaving, [*predictions[:-9], end])
+    passed_on = list(leaving.hand_over())
+    leaving.outbox.drain(5)
+    assert said(feed(heir, [*passed_on, *predictions[-9:]])) == ["cat", "finished"]
+
+
 def test_a_draft_whose_stream_ended_with_no_assembler_is_finished_late(start, script):
     feed(start(), script(CAT))
     service = start()
