@@ -16,8 +16,9 @@ import psutil
 from msgspec.structs import replace
 
 from signwire.keys import make_keys
+from signwire.recordings import read_recording
 from signwire.settings import Settings
-from signwire_training.replay import Replay
+from signwire_training.replay import take_moments
 from tests.standins.bus import free_bus, until
 from tests.standins.cluster import cluster, listening
 from tests.standins.crowd import FPS, followed, performance, play
@@ -189,14 +190,13 @@ PARTS = {part.__name__: part for part in (load, replicas, overload, soak)}
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--videos", type=Path, help="A folder of .mp4 files whose hands are to be sent.")
+@click.option("--recording", type=Path, multiple=True, help="A .npz file whose takes are sent.")
 @click.option("--sessions", multiple=True, default=[25, 50, 100], help="For `load`.")
 @click.option("--minutes", default=20.0, help="For `soak`.")
-def main(parts, videos, **options):
-    """With no --videos, the hand is the rendered one."""
-    if videos:
-        replay = Replay(Settings.load())
-        performances = [_tracked(replay, path) for path in sorted(videos.glob("*.mp4"))]
+def main(parts, recording, **options):
+    """With no --recording, the hand is the rendered one."""
+    if recording:
+        performances = [_followed(take) for path in recording for take in read_recording(path)]
     else:
         performances = [performance(text, 2 + n % 4) for n, text in enumerate(TEXTS)]
     for name in parts or PARTS:
@@ -205,9 +205,9 @@ def main(parts, videos, **options):
             click.echo(json.dumps({"part": name} | rounded))
 
 
-def _tracked(replay, path):
-    """At `FPS`, whatever the video's own rate."""
-    moments = list(replay.video(path))
+def _followed(take):
+    """At `FPS`, whatever the take's own rate."""
+    moments = list(take_moments(take))
     times = [moment.time for moment in moments]
     places = np.searchsorted(times, np.arange(0, times[-1], 1 / FPS))
     return followed(moments[place].hands for place in places)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from signwire.packs.pack import Pack
 from signwire.settings import Correction
-from signwire_assembler.decoder import Decoder, Prior, Spelling
+from signwire_assembler.decoder import Decoder, Prior
 from signwire_assembler.holds import Hold
 from signwire_assembler.language import Language
+from signwire_assembler.spellings import Spelling
 from signwire_assembler.symbols import Symbols
 
 _PRIORS = {

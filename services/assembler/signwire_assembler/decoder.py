@@ -1,14 +1,15 @@
 """Finds the spellings that best explain a word's holds, by beam search. Scores are in nats."""
 
-import heapq
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from signwire_assembler.evidence import Evidence, typical_hold_s, weigh
 from signwire_assembler.holds import Hold
 from signwire_assembler.language import END
+from signwire_assembler.spellings import Beam, Letter, Spelling
 from signwire_assembler.symbols import Symbols
 
 # A doubling movement this long is as likely to be meant as not, for a signer who holds each
@@ -27,11 +28,11 @@ _FLUENT_HOLD_S = 0.3
 _REDRAW_S = 0.2
 # What it costs to keep, beside a J or Z, a letter that the stroke itself looks like.
 _BESIDE_STROKE = -1.5
-# Letters all held this long are meant, however much the hand rests between them.
-_DELIBERATE_S = 0.4
 # A language model must beat a blind choice among about this many letters.
 _BLIND_CHOICES = 20
-_BEAM, _BEAM_NATS = 24, 12.0
+_BEAM_NATS = 12.0
+
+_Ranked = list[tuple[float, Spelling]]
 
 
 @dataclass(frozen=True)
@@ -44,73 +45,42 @@ class Prior:
     doubt: float = 0.0  # The chance that even a firm hold is wrong.
 
 
-class Letter(NamedTuple):
-    first_hold: int
-    last_hold: int
-    seconds: float
-    certainty: float
-
-    def silent(self) -> "Letter":
-        """The same stretch of holds as part of a stroke, for which they are no evidence."""
-        return self._replace(seconds=0.0, certainty=0.0)
-
-    def joined(self, later: "Letter") -> "Letter":
-        seconds, certainty = self.seconds + later.seconds, max(self.certainty, later.certainty)
-        return Letter(self.first_hold, later.last_hold, seconds, certainty)
-
-
-class Spelling(NamedTuple):
-    text: str = ""
-    score: float = 0.0
-    letters: tuple[Letter, ...] = ()
-
-    def plus(self, text: str, letter: Letter, score: float) -> "Spelling":
-        return Spelling(self.text + text, self.score + score, (*self.letters, letter))
-
-    def prolonged(self, letter: Letter, score: float) -> "Spelling":
-        *earlier, last = self.letters
-        return Spelling(self.text, self.score + score, (*earlier, last.joined(letter)))
-
-    def composure(self, holds: Sequence[Hold]) -> float:
-        """From 0 to 1. Gestures pass through letters, with rests between them."""
-        if len(self.letters) > 1 and all(x.seconds > _DELIBERATE_S for x in self.letters):
-            return 1.0
-        first, last = holds[self.letters[0].first_hold], holds[self.letters[-1].last_hold]
-        resting = (last.resting_s - first.resting_s) / (last.end - first.start + 0.05)
-        return (1 - min(1.0, resting)) ** 2
-
-    def without_last(self) -> "Spelling":
-        return Spelling(self.text[:-1], self.score, self.letters[:-1])
-
-
 class Decoder:
     def __init__(self, symbols: Symbols, prior: Prior) -> None:
         self._symbols, self._strokes = symbols, symbols.strokes
         self._prior = prior
+        # One more letter gains this much if it is certain to follow, and never more.
+        self._most_gained = prior.weight * math.log(_BLIND_CHOICES) if prior.log_chance else 0.0
 
     def decode(self, holds: Sequence[Hold]) -> list[Spelling]:
         """The likeliest first."""
         prior, typical_s = self._prior, typical_hold_s(holds)
-        weighed = weigh(holds, self._symbols, prior.dearest_change, prior.doubt)
-        beam = [Spelling()]
+        weighed = weigh(holds, typical_s, self._symbols, prior.dearest_change, prior.doubt)
+        beam = [(0.0, Spelling())]
         for new in weighed:
             if prior.log_chance and typical_s < _FLUENT_HOLD_S and new.hold.moved > 0.5:
-                beam = self._best([*beam, *self._with_unseen_letters(beam, new.index)])
-            grown = [old._replace(score=old.score + new.nothing) for old in beam]
-            for text in new.letters:
+                beam = self._with_unseen_letters(beam, new.index)
+            grown = self._beam()
+            if new.nothing > -math.inf:
+                grown.offer([old.rescored(new.nothing) for _, old in beam])
+            for text, score in new.letters.items():
                 letter = Letter(new.index, new.index, new.hold.seconds, new.certainty[text])
-                for old in beam:
+                # A stroke may take the place of the letter before, and so gain any amount.
+                most = math.inf if text in self._strokes and prior.log_chance else self._most_gained
+                for total, old in beam:
+                    if total + score + most <= grown.floor:
+                        break
                     if old.text.endswith(text):
                         before = weighed[old.letters[-1].last_hold]
-                        grown += self._same_again(old, letter, before, new, typical_s)
+                        grown.offer(self._same_again(old, letter, before, new, typical_s))
                     else:
-                        grown += self._another(old, text, letter, new)
-            beam = self._best(grown)
-        return sorted(map(self.ended, beam), key=lambda spelling: -spelling.score)
+                        grown.offer(self._another(old, text, letter, new))
+            beam = grown.best()
+        return sorted((self.ended(s) for _, s in beam), key=lambda spelling: -spelling.score)
 
     def ended(self, spelling: Spelling) -> Spelling:
         """With what this decoder thinks of it as a whole word added to its score."""
-        return spelling._replace(score=spelling.score + self._expectation(spelling.text + END))
+        return spelling.rescored(self._expectation(spelling.text + END))
 
     def _another(
         self, old: Spelling, text: str, letter: Letter, new: Evidence
@@ -130,7 +100,7 @@ class Decoder:
         grown = old.plus(text, letter, score + onset)
         yield grown
         if self._prior.log_chance:
-            yield grown.plus(text, letter._replace(seconds=0.0), _UNSEEN_DOUBLE)
+            yield grown.plus(text, replace(letter, seconds=0.0), _UNSEEN_DOUBLE)
 
     def _same_again(
         self, old: Spelling, letter: Letter, before: Evidence, new: Evidence, typical_s: float
@@ -153,18 +123,19 @@ class Decoder:
         third = _THIRD_IN_A_ROW if old.text.endswith(2 * text) and not text.isdigit() else 0.0
         yield old.plus(text, letter, score - math.log1p(1 / odds) + third)
 
-    def _with_unseen_letters(self, beam: list[Spelling], index: int) -> Iterator[Spelling]:
-        unseen = Letter(index, index, 0.0, 0.0)
-        for old in beam[:4]:
-            if old.text:
-                yield from (old.plus(text, unseen, _UNSEEN_LETTER) for text in self._symbols.all)
+    def _with_unseen_letters(self, beam: _Ranked, index: int) -> _Ranked:
+        unseen, grown = Letter(index, index, 0.0, 0.0), self._beam()
+        grown.offer(old for _, old in beam)
+        grown.best()
+        for total, old in beam[:4]:
+            if old.text and total + _UNSEEN_LETTER + self._most_gained > grown.floor:
+                grown.offer(old.plus(text, unseen, _UNSEEN_LETTER) for text in self._symbols.all)
+        return grown.best()
 
-    def _best(self, spellings: list[Spelling]) -> list[Spelling]:
-        best = {s.text: s for s in sorted(spellings, key=lambda spelling: spelling.score)}
-        totals = {text: s.score + self._expectation(text) for text, s in best.items()}
-        kept = heapq.nlargest(_BEAM, totals, key=totals.__getitem__)
-        nats = _BEAM_NATS if self._prior.log_chance else self._prior.dearest_change
-        return [best[text] for text in kept if totals[text] > totals[kept[0]] - nats]
+    def _beam(self) -> Beam:
+        if self._prior.log_chance:
+            return Beam(_BEAM_NATS, self._expectation)
+        return Beam(self._prior.dearest_change, None)
 
     def _expectation(self, text: str) -> float:
         if not self._prior.log_chance or text in ("", END):

@@ -5,7 +5,8 @@ import functools
 import itertools
 import math
 import re
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import wordfreq
@@ -15,7 +16,6 @@ from signwire.arrays import Floats
 END = "`"
 """Closes a word. It is the character before `a`, so it sorts first and has the code 0."""
 _ENGLISH = re.compile(f"[a-z]*{END}?")
-_NEVER = math.log(1e-300)
 _SYMBOLS = 27
 _CONTEXT = 2
 _WORDS = 60_000
@@ -30,27 +30,40 @@ _ANY_LETTER_SHARE = 0.12
 
 class Language:
     def __init__(self, vocabulary: Iterable[str] = ()) -> None:
-        english = _english()
         terms = list(vocabulary)
         boost = min(_MOST_FOR_ONE_TERM, _VOCABULARY_SHARE / max(len(terms), 1))
-        masses = english | {term: english.get(term, 0) + boost for term in terms}
-        self.lists = masses.__contains__
-        entries = sorted(masses)
-        self._entries = [word + END for word in entries]
-        self._below = [0.0, *itertools.accumulate(masses[word] for word in entries)]
-        self._letters = _letter_model()
-        self.log_chance = functools.lru_cache(50_000)(self._log_chance)
+        self._own = _WordList(dict.fromkeys(terms, boost))
+        _english_chance(END)  # It loads the tables, which the first word would wait for.
 
-    def _log_chance(self, prefix: str) -> float:
+    def lists(self, word: str) -> bool:
+        return bool(self._own.share(word + END) or _english().share(word + END))
+
+    def log_chance(self, prefix: str) -> float:
         """Of a word starting so. With `END` after it, of that very word."""
-        if not _ENGLISH.fullmatch(prefix):
-            return _NEVER
-        first = bisect.bisect_left(self._entries, prefix)
-        after = bisect.bisect_left(self._entries, prefix + "{", first)
-        listed = self._below[after] - self._below[first]
-        codes = [0] * _CONTEXT + [ord(symbol) - ord(END) for symbol in prefix]
-        unlisted = math.prod(self._letters[a][b][c] for a, b, c in _triples(codes))
-        return math.log((1 - _UNLISTED_SHARE) * listed + _UNLISTED_SHARE * unlisted + 1e-300)
+        if (chance := _english_chance(prefix)) and self._own.entries:
+            chance += (1 - _UNLISTED_SHARE) * self._own.share(prefix)
+        return math.log(chance + 1e-300)
+
+
+class _WordList:
+    def __init__(self, shares: Mapping[str, float]) -> None:
+        words = sorted(shares)
+        self.entries = [word + END for word in words]
+        self._below = array("d", itertools.accumulate(map(shares.__getitem__, words), initial=0.0))
+
+    def share(self, prefix: str) -> float:
+        first = bisect.bisect_left(self.entries, prefix)
+        after = bisect.bisect_left(self.entries, prefix + "{", first)
+        return self._below[after] - self._below[first]
+
+
+@functools.lru_cache(50_000)
+def _english_chance(prefix: str) -> float:
+    if not _ENGLISH.fullmatch(prefix):
+        return 0.0
+    letters, codes = _letter_model(), [0] * _CONTEXT + [ord(each) - ord(END) for each in prefix]
+    unlisted = math.prod(letters[a][b][c] for a, b, c in _triples(codes))
+    return (1 - _UNLISTED_SHARE) * _english().share(prefix) + _UNLISTED_SHARE * unlisted
 
 
 def _triples(codes: list[int]) -> Iterable[tuple[int, int, int]]:
@@ -58,26 +71,25 @@ def _triples(codes: list[int]) -> Iterable[tuple[int, int, int]]:
 
 
 @functools.cache
-def _english() -> dict[str, float]:
+def _english() -> _WordList:
     """The commonest words, with shares that sum to 1."""
-    bands = enumerate(wordfreq.get_frequency_list("en"))
     weighted = (
-        (word, wordfreq.cB_to_freq(-band) ** _FLATTENING)
-        for band, words in bands
+        (word, weight)
+        for band, words in enumerate(wordfreq.get_frequency_list("en"))
+        for weight in [wordfreq.cB_to_freq(-band) ** _FLATTENING]
         for word in words
         if word.isascii() and word.isalpha()
     )
     weights = dict(itertools.islice(weighted, _WORDS))
     wordfreq.get_frequency_list.cache_clear()
     total = sum(weights.values())
-    return {word: weight / total for word, weight in weights.items()}
+    return _WordList({word: weight / total for word, weight in weights.items()})
 
 
 @functools.cache
 def _letter_model() -> list[list[list[float]]]:
     """The chance of each symbol after each pair, counting every listed word once."""
-    padding = END * _CONTEXT
-    text = padding + padding.join(_english()) + END
+    text = END * _CONTEXT + (END * (_CONTEXT - 1)).join(_english().entries)
     codes = np.frombuffer(text.encode(), np.uint8).astype(int) - ord(END)
     triples = np.ravel_multi_index((codes[:-2], codes[1:-1], codes[2:]), (_SYMBOLS,) * 3)
     counts: Floats = np.bincount(triples, minlength=_SYMBOLS**3).reshape((_SYMBOLS,) * 3) + 0.1

@@ -10,7 +10,6 @@ from signwire.vocabulary import parse_vocabulary, read_vocabulary
 from signwire_assembler.correction import Corrector
 from signwire_assembler.stream import WordStream
 
-# Each holds its own copy of the word list, which is about 8 MB.
 _KEPT_CORRECTORS = 16
 
 

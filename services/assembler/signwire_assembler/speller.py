@@ -6,8 +6,9 @@ from signwire.messages import Reading
 from signwire.packs.features import LAG_S
 from signwire.packs.pack import Pack
 from signwire_assembler.controls import Controls
-from signwire_assembler.decoder import Decoder, Prior, Spelling
+from signwire_assembler.decoder import Decoder, Prior
 from signwire_assembler.holds import Hold, Holds
+from signwire_assembler.spellings import Spelling
 from signwire_assembler.symbols import Symbols
 
 LOWER_PALMS = 1.2
