@@ -85,6 +85,8 @@ class _Runner:
 
     def turn(self, timeout_s: float) -> None:
         service, monitor = self._service, self._monitor
+        if service.rest_s:
+            time.sleep(service.rest_s)
         arrived = self._peer.receive(timeout_s)
         began = time.monotonic()
         if monitor:

@@ -66,7 +66,9 @@ class Service:
     """
 
     wiring: Wiring
-    idle_s: ClassVar[float] = 0.5
+    rest_s = 0.0
+    """How long the runner lets messages gather between turns. Each waking costs CPU of its own."""
+    idle_s = 0.5
     """The longest that the runner waits for a message before it calls `tick`."""
     stuck_s: ClassVar[float] = 10.0
     """A turn that lasts this long will never end."""

@@ -1,7 +1,9 @@
 """One opening of a source, read on a thread of its own so that a hang cannot stop the service."""
 
+import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
@@ -15,6 +17,10 @@ from signwire.video.reading import TimedImages
 _CLOSE_TIMEOUT_S = 1.0
 # A stream is known by when it began, so a file that goes on after a restart begins this much later.
 _RESUMED_S = 0.001
+# A file is decoded in bursts, since a decoder that has just run is still in the processor's cache.
+_AHEAD_FRAMES, _AHEAD_BYTES = 10, 32 << 20
+# The runner's waits are rounded to a millisecond.
+_SLACK_S = 0.0005
 
 _Timed = tuple[float, Image]
 
@@ -50,7 +56,8 @@ class Feed:
         self.began = 0.0  # The Unix time from which the frames' times count.
         self.error: Exception | None = None
         self._changed = threading.Condition()
-        self._frame: _Timed | None = None
+        self._frames: deque[_Timed] = deque()
+        self._start = 0.0  # `began`, on the clock of `perf_counter`.
         self._skipped = 0
         self._opened = self._wanted = self._ended = self._closed = False
         self._thread = threading.Thread(target=self._read, args=[source], name="feed", daemon=True)
@@ -59,7 +66,15 @@ class Feed:
     @property
     def exhausted(self) -> bool:
         with self._changed:
-            return self._ended and self._frame is None
+            return self._ended and not self._frames
+
+    @property
+    def due_in_s(self) -> float:
+        """Until the next frame is to be taken. Infinite if there is none, and `ring` will tell."""
+        with self._changed:
+            if not (self._frames and self._wanted):
+                return math.inf
+            return self._start + self._frames[0][0] - time.perf_counter()
 
     def wait_until_open(self, timeout_s: float) -> bool:
         """Whether a first picture came in time. Raises what kept it from coming."""
@@ -75,12 +90,16 @@ class Feed:
             if not self._wanted:
                 self._wanted = True
                 self._changed.notify_all()
-            self._changed.wait_for(lambda: self._frame or self._ended, timeout_s)
-            if self._frame is None:
+            if timeout_s:
+                self._changed.wait_for(lambda: self._frames or self._ended, timeout_s)
+                if self._frames:
+                    self._changed.wait_for(lambda: self._closed, min(self.due_in_s, timeout_s))
+            if self.due_in_s > _SLACK_S:
                 return None
-            taken = *self._frame, self._skipped
-            self._frame, self._skipped = None, 0
-            self._changed.notify_all()
+            taken = *self._frames.popleft(), self._skipped
+            self._skipped = 0
+            if len(self._frames) <= 1:
+                self._changed.notify_all()
             return taken
 
     def abandon(self) -> None:
@@ -109,40 +128,39 @@ class Feed:
 
     def _follow(self, video: Live) -> None:
         self.live = True
-        start = self._start_clock(None)
+        self._start_clock(None)
         for image in video.images:
             with self._changed:
                 if self._closed:
                     return
-                if self._frame and self._wanted:
-                    self._skipped += 1
-                self._frame, self._opened = (time.perf_counter() - start, image), True
+                self._skipped += bool(self._frames and self._wanted)
+                self._frames = deque([(time.perf_counter() - self._start, image)])
+                self._opened = True
                 self._announce()
 
     def _play(self, video: Recorded) -> None:
         began = self._first_began
-        with closing(video.frames_from(time.time() - began if began else 0.0)) as frames:
-            first = next(frames)
+        with closing(video.frames_from(time.time() - began if began else 0.0)) as decoded:
+            frames = chain([next(decoded)], decoded)
             with self._changed:
                 self._opened = True
                 self._changed.notify_all()
                 self._changed.wait_for(lambda: self._closed or self._wanted)
-            start = self._start_clock(began)
-            rest = chain([first], frames)
-            for seconds, image in self._catch_up(rest, start) if began else rest:
+            self._start_clock(began)
+            for seconds, image in self._catch_up(frames) if began else frames:
                 with self._changed:
-                    early_s = start + seconds - time.perf_counter()
-                    if self._changed.wait_for(lambda: self._closed, early_s):
+                    self._frames.append((seconds, image))
+                    if len(self._frames) == 1:
+                        self._announce()
+                    if len(self._frames) > min(_AHEAD_FRAMES, 1 + _AHEAD_BYTES / image.nbytes):
+                        self._changed.wait_for(lambda: self._closed or len(self._frames) <= 1)
+                    if self._closed:
                         return
-                    self._frame = seconds, image
-                    self._announce()
-                    # Decoding the next would keep the service's thread from sending this one.
-                    self._changed.wait_for(lambda: self._closed or not self._frame)
 
-    def _catch_up(self, frames: Iterator[_Timed], start: float) -> Iterator[_Timed]:
+    def _catch_up(self, frames: Iterator[_Timed]) -> Iterator[_Timed]:
         """Leaves out the frames that are past, but never the last, so that the stream can end."""
         for frame in frames:
-            if self._closed or start + frame[0] >= time.perf_counter():
+            if self._closed or self._start + frame[0] >= time.perf_counter():
                 break
         yield frame
         yield from frames
@@ -152,7 +170,7 @@ class Feed:
         if self._wanted and not self._closed:
             self._ring()
 
-    def _start_clock(self, began: float | None) -> float:
+    def _start_clock(self, began: float | None) -> None:
         now = time.time()
         self.began = began + _RESUMED_S if began else now
-        return time.perf_counter() - (now - self.began)
+        self._start = time.perf_counter() - (now - self.began)

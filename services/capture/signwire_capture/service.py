@@ -36,12 +36,11 @@ _SPARE_S = 0.1
 class Capture(Service):
     """`tick` waits up to `wait_s` for a frame. The runner waits on `bell` instead."""
 
-    idle_s = WAIT_S
-
     def __init__(
         self, source: Source, session: str, wait_s: float = WAIT_S, bookmark: Bookmark | None = None
     ) -> None:
         super().__init__()
+        self.idle_s = WAIT_S
         self._wait_s, self._bookmark = wait_s, bookmark
         self._bell, self._rope = socket.socketpair()
         self._bell.setblocking(False)
@@ -64,6 +63,26 @@ class Capture(Service):
     def tick(self, now: float) -> Iterator[Output]:
         with suppress(BlockingIOError):
             self._bell.recv(4096)
+        yield from self._advance(now)
+        due_in_s = self._feed.due_in_s if self._feed else WAIT_S
+        self.idle_s = 0.0 if self._feed and self._feed.exhausted else min(max(due_in_s, 0), WAIT_S)
+
+    def vitals(self) -> Vitals:
+        return Vitals(working=not self._lost)
+
+    def close(self) -> None:
+        if self._feed:
+            self._feed.close()
+        if self._bookmark:
+            self._bookmark.remove()
+        self._bell.close()
+        self._rope.close()
+
+    def _ring(self) -> None:
+        with suppress(BlockingIOError):
+            self._rope.send(b"!")
+
+    def _advance(self, now: float) -> Iterator[Output]:
         if self._feed is None:
             if self.finished or now < self._retry_at:
                 time.sleep(self._wait_s)
@@ -82,21 +101,6 @@ class Capture(Service):
         elif feed.live and self._last and now - self._last_at > HANG_S:
             feed.abandon()
             yield from self._lose(f"{self._source.name} stopped sending video", now)
-
-    def vitals(self) -> Vitals:
-        return Vitals(working=not self._lost)
-
-    def close(self) -> None:
-        if self._feed:
-            self._feed.close()
-        if self._bookmark:
-            self._bookmark.remove()
-        self._bell.close()
-        self._rope.close()
-
-    def _ring(self) -> None:
-        with suppress(BlockingIOError):
-            self._rope.send(b"!")
 
     def _frame(self, stream: float, seconds: float, image: Image, now: float) -> Frame:
         if self._lost:

@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 _WATCH_S = 3.0
 # A stream that sends nothing for this long has gone without saying so.
 _SILENCE_S = 3.0
+# A held frame is sent within this of being due, even if nothing arrives.
+_HOLDING_IDLE_S = 0.05
+# While no video goes out, only `cover` is at stake, and frames are left to gather for this long.
+_UNWATCHED_REST_S = 0.15
 
 
 @dataclass
@@ -44,8 +48,6 @@ class _Stream:
 
 
 class Censor(Service):
-    idle_s = 0.05
-
     def __init__(self, settings: Settings, broadcast: "Broadcast | None" = None) -> None:
         super().__init__()
         self.wiring = Wiring(
@@ -93,6 +95,9 @@ class Censor(Service):
                     yield Cover(**stream.header, on=False)
                 if stream.end:
                     yield replace(stream.end, stage="censor")
+        self.idle_s = _HOLDING_IDLE_S if self._streams else Service.idle_s
+        unwatched = self._streams and not (self._watched or self._broadcast)
+        self.rest_s = _UNWATCHED_REST_S if unwatched else 0.0
 
     def vitals(self) -> Vitals:
         return Vitals(sessions=len(self._streams))

@@ -26,7 +26,8 @@ class Driver:
     def ends(self):
         return [message for message in self.messages if isinstance(message, End)]
 
-    def tick(self, wait_s=0.1):
+    def tick(self, wait_s=None):
+        wait_s = self.service.idle_s if wait_s is None else wait_s
         select.select([self.service.bell], [], [], wait_s)
         for message in self.service.tick(time.monotonic() + self.skew_s):
             self.messages.append(message)
@@ -37,7 +38,7 @@ class Driver:
         while not condition():
             assert time.monotonic() < deadline
             self.skew_s += 60 * hurry
-            self.tick(0.1 if self.messages else 0.001)
+            self.tick(0.001 if hurry or not self.messages else None)
 
     def finish(self):
         self.until(lambda: self.service.finished)

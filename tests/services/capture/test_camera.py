@@ -3,6 +3,7 @@
 import itertools
 import os
 import queue
+import select
 import threading
 
 import cv2
@@ -92,6 +93,13 @@ def test_only_the_newest_frame_is_kept_and_the_rest_are_counted(webcam, run):
     assert (frame.seq, number_of(frame.pixels)) == (1, 4)
     assert frame.time > run.frames[0].time
     assert run.service.drops == {"stale": 3}
+
+
+def test_the_bell_rings_for_a_new_picture(webcam, run):
+    run.tick(0)
+    assert not select.select([run.service.bell], [], [], 0)[0]
+    webcam.show(PICTURES[1])
+    assert select.select([run.service.bell], [], [], 20)[0]
 
 
 def test_a_missing_camera_is_refused_with_those_that_exist(webcam, device):

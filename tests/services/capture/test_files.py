@@ -1,6 +1,5 @@
 import json
 import os
-import select
 import time
 
 import numpy as np
@@ -9,6 +8,7 @@ import pytest
 from signwire.errors import SignwireError
 from signwire.messages import End, decode, encode
 from signwire_capture.bookmark import FRESH_S
+from signwire_capture.service import WAIT_S
 from signwire_capture.sources import check_source
 from tests.standins.cameras import file_server
 from tests.standins.footage import number_of, numbered, write_clip
@@ -44,15 +44,12 @@ def test_no_frame_comes_before_its_time_from_the_first_tick(capture, source):
         assert first_tick <= frame.stream <= time.time() - frame.time + 0.001
 
 
-def test_the_bell_rings_for_a_frame_and_a_tick_never_waits_for_one(capture, tmp_path):
-    run = capture(write_clip(tmp_path / "a.mkv", numbered(3), times=[0, 0.3, 60]))
-    run.next_frame()
-    assert select.select([run.service.bell], [], [], 20)[0]
+def test_a_long_gap_is_waited_out_between_ticks_and_is_no_hang(capture, tmp_path):
+    run = capture(write_clip(tmp_path / "a.mkv", numbered(3), times=[0, 0.05, 60]))
+    run.until(lambda: len(run.frames) == 2)
     run.skew_s = 60
-    for _ in range(3):
-        run.tick(0)
-    assert len(run.messages) == 2
-    assert not select.select([run.service.bell], [], [], 0)[0]
+    run.tick(0)
+    assert (len(run.messages), run.service.idle_s) == (2, WAIT_S)
 
 
 def killed(run, seconds_ago, runtime):
