@@ -1,5 +1,6 @@
 """The entry point. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 import io
 import logging
 import os
@@ -42,3 +43,5 @@ def main() -> None:
             raise
         logging.error("%s. %s", error, advice)
         sys.exit(USER_ERROR_STATUS)
+    finally:
+        gc.freeze()  # Or Python spends a tenth of a second on garbage as it exits.

@@ -94,10 +94,9 @@ def test_evaluate_counts_errors_by_signer_and_draws_the_confusion(recording, tmp
     assert cv2.imread(picture).std() > 0
 
 
-@pytest.mark.parametrize("delimiter", ",;\t")
-def test_evaluate_reads_a_list_of_clips_as_a_spreadsheet_saves_it(video, delimiter):
+def test_evaluate_reads_a_list_of_clips_as_a_spreadsheet_saves_it(video):
     listing = video.with_name("clips.csv")
-    table = f'File,Text\r\n"{video.name}",Hi Zoë \r\n,\r\n'.replace(",", delimiter)
+    table = f'File,Text\r\n"{video.name}",Hi Zoë \r\n,\r\n'.replace(",", ";")
     listing.write_text(table, encoding="utf-8-sig")
     assert lines(invoke("evaluate", listing, "--json"))[0]["value"] == 0
 

@@ -22,7 +22,7 @@ class Transcriber:
 
     def __call__(self, path: Path, progress: Progress) -> list[Line]:
         if not is_recording(path):
-            moments = self._replay.video(path)
+            moments = self._replay.video(path, progress, self._threads)
             return [self._line(self._replay.words(moments), path)]
         lines, takes = [], read_recording(path)
         for index, take in enumerate(takes):

@@ -75,7 +75,7 @@ def censor(settings: Settings, files: list[Path], output: str) -> None:
 @click.command()
 @click.argument("text")
 @click.option(
-    "-o", "--output", required=True, type=_PATH, help="An .mp4, .mov, .mkv or .webm file."
+    "-o", "--output", required=True, type=_PATH, help="An .mp4, .mov, .mkv, .webm or .gif file."
 )
 @click.option("--pace", type=float, help="Letters a second.  [default: 1.5]")
 @click.option("--left-handed", is_flag=True)

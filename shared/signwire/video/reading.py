@@ -1,10 +1,13 @@
 """Decodes video into upright pictures with their real times."""
 
+import math
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 import av
 import cv2
@@ -101,12 +104,10 @@ def decode_frames(
     container: InputContainer, name: str, *, live: bool = False, threads: int = 1
 ) -> Generator[Decoded, None, None]:
     stream = video_stream(container, name)
-    codec = stream.cctx
-    codec.options, codec.thread_count, codec.thread_type = dict(SIZE_LIMIT), threads, "AUTO"
     step_s = 1 / float(frame_rate(stream))
     reformatter = VideoReformatter()
     time, origin, matrix = -step_s, None, None
-    for frame, offset_bytes in _frames(container, stream, name, live):
+    for frame, offset_bytes in _frames(stream, name, live, threads):
         if matrix is None:
             matrix = _display_matrix(frame)
         clock_s = _clock_s(frame, stream)
@@ -164,9 +165,12 @@ def video_stream(container: InputContainer, name: str) -> av.VideoStream:
 
 
 def _frames(
-    container: InputContainer, stream: av.VideoStream, name: str, live: bool
+    stream: av.VideoStream, name: str, live: bool, threads: int
 ) -> Iterator[tuple[av.VideoFrame, int]]:
+    container, codec = cast(InputContainer, stream.container), stream.cctx
+    codec.options, codec.thread_count, codec.thread_type = dict(SIZE_LIMIT), threads, "AUTO"
     count = offset_bytes = 0
+    last_sent = last_shown = -math.inf
     try:
         for packet in container.demux(stream):
             try:
@@ -179,7 +183,11 @@ def _frames(
                 raise
             count += len(frames)
             offset_bytes = max(offset_bytes, packet.pos or 0)
-            yield from ((frame, offset_bytes) for frame in frames)
+            if packet.pts is not None and not packet.is_discard:
+                last_sent = max(last_sent, packet.pts)
+            for frame in frames:
+                last_shown = max(last_shown, frame.pts or 0)
+                yield frame, offset_bytes
     except av.FFmpegError as error:
         if live or isinstance(error, av.ExitError):  # Which is how a time-out shows.
             raise SignwireError(f"{name} stopped sending video") from error
@@ -188,6 +196,10 @@ def _frames(
         raise SignwireError(f"Cannot read {name}: {error.strerror}") from error
     if not count:
         raise SignwireError(f"{name} has no frame that can be decoded")
+    if threads > 1 and last_shown < last_sent:
+        # PyAV drops an error in the frames that the threads still held. One thread will meet it.
+        with open_video(Path(container.name)) as again:
+            deque(_frames(video_stream(again, name), name, live, 1), maxlen=0)
 
 
 def _check_refused_size(stream: av.VideoStream, name: str, error: av.FFmpegError) -> None:

@@ -70,6 +70,14 @@ def test_an_odd_size_comes_as_contiguous_blue_green_red(tmp_path, name, codec):
     np.testing.assert_allclose(image.astype(int), blue, atol=8)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_progress_is_told_even_of_a_file_with_no_duration(tmp_path, threads):
+    path, shares = write_clip(tmp_path / "a.webm", noise(), codec="libvpx", live="1"), []
+    assert len(list(read_video(path, shares.append, threads))) == len(shares) == 20
+    assert shares == sorted(shares)
+    assert shares[0] < 0.5 < shares[-1] <= 1
+
+
 def test_a_variable_rate_keeps_its_times(tmp_path):
     times = [0, 0.02, 0.3, 0.31, 1.5]
     path = write_clip(tmp_path / "a.mp4", numbered(5), times=times)
@@ -158,11 +166,13 @@ def test_a_cut_file_is_refused_before_its_first_frame(tmp_path, refusal, name, h
     assert "truncated" in refusal(cut(write_clip(tmp_path / name, noise(), **how)))
 
 
-def test_damage_part_way_is_reported_when_it_is_reached(tmp_path):
+@pytest.mark.parametrize("threads", [1, 8])
+@pytest.mark.parametrize("intact", [0.5, 0.9])
+def test_damage_part_way_is_reported_when_it_is_reached(tmp_path, intact, threads):
     path = write_clip(tmp_path / "a.mp4", noise(), movflags="faststart")
     size = path.stat().st_size
-    path.write_bytes(path.read_bytes()[: size // 2].ljust(size, b"\0"))
-    frames = read_video(path)
+    path.write_bytes(path.read_bytes()[: int(size * intact)].ljust(size, b"\0"))
+    frames = read_video(path, threads=threads)
     next(frames)
     with pytest.raises(SignwireError, match="damaged after frame"):
         list(frames)
