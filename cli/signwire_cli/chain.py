@@ -2,6 +2,7 @@
 
 import logging
 import math
+import os
 import signal
 import sys
 import tempfile
@@ -31,6 +32,8 @@ _QUIET_S = 12.0
 # How long a file waits for the page that is to show it.
 _PAGE_S = 10.0
 _TURN_S = 0.1
+# Frames pass through the runtime folder, if that is in memory.
+_MEMORY = "/dev/shm"
 _REMEMBERED_WORDS = 1024
 _SERVICES = ("broker", "gateway", "speech", "landmarks", "assembler", "censor")
 
@@ -44,7 +47,8 @@ def run_chain(settings: Settings, headless: bool, on_word: Callable[[Word], None
         _check_early(settings)
         _reset_session(settings)
         if settings.runtime is None:
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="signwire-"))
+            within = _MEMORY if os.access(_MEMORY, os.W_OK) else None
+            folder = stack.enter_context(tempfile.TemporaryDirectory("", "signwire-", within))
             settings = replace(settings, runtime=Path(folder))
         supervisor = stack.enter_context(Supervisor(settings))
         wiring = Wiring(subscribes=(Word, Speech, End, Status), hears={"gateway": (Watch,)})
