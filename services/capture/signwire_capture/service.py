@@ -13,7 +13,7 @@ from signwire.errors import SignwireError
 from signwire.messages import End, Frame, Header
 from signwire.service import Output, Service, Vitals, Wiring
 from signwire.settings import Settings
-from signwire.video.frames import GRACE_S
+from signwire.video.frames import GRACE_S, tune_for_video
 from signwire_capture.bookmark import Bookmark
 from signwire_capture.feed import Feed, Source
 from signwire_capture.sources import find_source
@@ -139,6 +139,7 @@ class Capture(Service):
 
 
 def build(settings: Settings) -> Service:
+    tune_for_video()
     bookmark = Bookmark(runtime_path(settings, "playing"), settings.source)
     capture = Capture(find_source(settings.source), settings.session, 0.0, bookmark)
     capture.wiring = Wiring(

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import cv2
 from msgspec.structs import replace
 
 from signwire.hands.middle_finger import MiddleFingerDetector
@@ -21,6 +20,7 @@ from signwire.messages import (
 )
 from signwire.service import Service, Vitals, Wiring
 from signwire.settings import Settings
+from signwire.video.frames import tune_for_video
 from signwire_censor.delay import DelayLine
 from signwire_censor.lookahead import Lookahead
 from signwire_censor.outgoing import Outgoing
@@ -133,7 +133,7 @@ class Censor(Service):
 
 
 def build(settings: Settings) -> Censor:
-    cv2.setNumThreads(1)
+    tune_for_video()
     if not settings.video_out:
         return Censor(settings)
     # The encoders take a while to load, and most runs need none.

@@ -1,6 +1,7 @@
 """Gives each hand an id that follows it by position, and keeps its rolling window."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -47,13 +48,10 @@ class _Track:
             return Hand(id=self.id, box=None, landmarks=None, window=window)
         self.last_seen, self._centre = time, palm_centre(landmarks)
         self._palm = max(float(palm_length(landmarks)), 1e-6)
-        (left, top), (right, bottom) = landmarks[:, :2].min(0), landmarks[:, :2].max(0)
-        return Hand(
-            id=self.id,
-            box=(float(left), float(top), float(right), float(bottom)),
-            landmarks=[(x, y, z) for x, y, z in np.nan_to_num(landmarks).tolist()],
-            window=window,
-        )
+        points = [(x, y, 0.0 if math.isnan(z) else z) for x, y, z in landmarks.tolist()]
+        xs, ys, _ = zip(*points, strict=True)
+        box = min(xs), min(ys), max(xs), max(ys)
+        return Hand(id=self.id, box=box, landmarks=points, window=window)
 
 
 class Follower:

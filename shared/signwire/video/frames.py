@@ -10,6 +10,16 @@ from signwire.messages import Frame, Video
 
 GRACE_S = 0.2
 """How much longer than its delay the censor may hold a frame, for a verdict that is late."""
+_LARGEST_REUSED_BYTES = 31 << 20  # glibc's own limit is 32 MB. A 4K picture is 25.
+
+
+def tune_for_video() -> None:
+    """Readies this process to work on one picture after another."""
+    # On pictures this small, waking a pool of threads costs more CPU than it saves.
+    cv2.setNumThreads(1)
+    # glibc gives each large block back to the system, to be faulted in again for the next frame,
+    # unless it has seen a larger one freed. That can cost half as much as decoding does.
+    np.empty(_LARGEST_REUSED_BYTES, np.uint8)
 
 
 def image_of(frame: Frame | Video) -> Image | None:

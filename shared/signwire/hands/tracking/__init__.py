@@ -34,12 +34,11 @@ def open_tracker(settings: Settings, *, max_hands: int = 2) -> Tracker:
 def tracker_maker(settings: Settings, *, max_hands: int) -> Callable[[], Tracker]:
     """Makes trackers for several videos on one thread. They share what can be shared.
 
-    It imports only the chosen back end, and keeps this process's OpenCV to one thread.
+    It imports only the chosen back end, and tunes this process for video.
     """
-    import cv2
+    from signwire.video.frames import tune_for_video
 
-    # On pictures this small, waking a pool of threads costs more CPU than it saves.
-    cv2.setNumThreads(1)
+    tune_for_video()
     if settings.tracker == "mediapipe":
         from signwire.hands.tracking.landmarker import MediaPipeTracker
 

@@ -28,7 +28,7 @@ class MediaPipeTracker:
                 "In a clone of Signwire, run: pip install '.[mediapipe]'"
             ) from error
         self._mediapipe = mediapipe
-        self._bundle = _bundle(hand_networks(settings))
+        self._bundle = task_bundle(hand_networks(settings))
         self._max_hands = max_hands
         self._check = RaisedFingerCheck()
         self._landmarkers: dict[str, Any] = {}
@@ -81,7 +81,7 @@ class MediaPipeTracker:
         return self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, pixels)
 
 
-def _bundle(networks: HandNetworks) -> bytes:
+def task_bundle(networks: HandNetworks) -> bytes:
     """A `.task` file, which is a zip of the two networks under these names."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as bundle:

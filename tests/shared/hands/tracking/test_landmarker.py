@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from functools import cache
 
 import numpy as np
 import pytest
@@ -9,12 +8,11 @@ import pytest
 from benchmarks.tracker import (
     MAX_HANDS,
     OFFLINE,
-    Run,
     can_go_offline,
     mean_palms_apart,
-    run,
-    run_peer,
+    open_peer,
     share_found,
+    track,
 )
 from signwire.downloads import hand_networks
 from signwire.errors import SignwireError
@@ -37,41 +35,46 @@ for frame, time in (image, 5), (image, 5), (image, 1), (image[:, 200:], 2):
     print(len(tracker.track(frame, time)))
 tracker.reset()
 print(len(tracker.track(image, 0)), len(tracker.find(image)))
+print(tracker.find(image)[0].right - open_tracker(Settings.load()).find(image)[0].right)
 tracker.close()
 """
 
-run_peer_once = cache(run_peer)
 
-
-@pytest.fixture
+@pytest.fixture(scope="module")
 def offline_python(mediapipe_python):
     if not can_go_offline():
         pytest.skip("mediapipe reports to Google, and `unshare` cannot cut it off here")
     return mediapipe_python
 
 
-def test_the_default_tracker_agrees_with_mediapipe(networks, data, offline_python, settings):
-    tracker = FastTracker(*networks, MAX_HANDS)
-    clips = [data / "dev/clips" / clip for clip in CLIPS]
-    ours = sum((run(tracker, clip) for clip in clips), Run())
-    peer = sum((run_peer_once(offline_python, clip, settings) for clip in clips), Run())
-    assert share_found(ours, peer) >= 0.98
-    assert mean_palms_apart(ours, peer) < 0.025
+@pytest.fixture(scope="module")
+def peers_hands(data, offline_python, settings):
+    with open_peer(offline_python, settings) as peer:
+        clips = (peer(data / "dev/clips" / clip, paced=False) for clip in CLIPS)
+        return [hands for clip in clips for hands in clip.hands]
 
-    pairs = [(a[0], b[0]) for a, b in zip(ours.frames, peer.frames, strict=True) if a and b]
-    assert np.median([abs(a.right - b.right) for a, b in pairs]) < 0.05
-    depths = np.array([(a.landmarks[:, 2], b.landmarks[:, 2]) for a, b in pairs])
+
+def test_the_default_tracker_agrees_with_mediapipe(networks, data, peers_hands):
+    tracker = FastTracker(*networks, MAX_HANDS)
+    ours = [hands for clip in CLIPS for hands in track(tracker, data / "dev/clips" / clip).hands]
+    assert share_found(ours, peers_hands) >= 0.98
+    assert mean_palms_apart(ours, peers_hands) < 0.025
+
+    pairs = zip(ours, peers_hands, strict=True)
+    depths = np.array([(a[0][:, 2], b[0][:, 2]) for a, b in pairs if a and b])
     assert np.abs(depths[:, 0] - depths[:, 1]).mean() < 0.1 * np.abs(depths[:, 1]).mean()
 
 
-def test_mediapipe_survives_odd_times_and_sizes(offline_python, settings):
+def test_mediapipe_survives_odd_times_and_sizes_and_agrees_on_handedness(offline_python, settings):
     hand_networks(settings)
     counts = subprocess.check_output(
         [*OFFLINE, offline_python, "-c", AWKWARD_USE],
         env=os.environ | settings.variables(),
         text=True,
     )
-    assert counts.split() == ["1"] * 6
+    *found, right_gap = counts.split()
+    assert found == ["1"] * 6
+    assert abs(float(right_gap)) < 0.05
 
 
 def test_a_missing_mediapipe_says_how_to_install_it(monkeypatch):
