@@ -2,6 +2,7 @@
 
 python3 tasks.py demo [OPTIONS]     the demo
 python3 tasks.py test [OPTIONS]     the tests; options go to pytest
+python3 tasks.py deploy [OPTIONS]   builds the images and runs them; see docs/deploying.md
 python3 tasks.py lint               ruff, mypy and import-linter
 python3 tasks.py install [EXTRAS]   the set-up alone, such as `install train`
 """
@@ -9,14 +10,23 @@ python3 tasks.py install [EXTRAS]   the set-up alone, such as `install train`
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
+from shutil import which
 
 ROOT = Path(__file__).resolve().parent
+DEPLOY_TESTS = ROOT / "tests/deploy"
 AXE = "axe-core@4.14.1"  # Checks the page for accessibility.
+CLUSTER = [  # From conda-forge, for the deployment's tests.
+    "docker-compose=5.5.1",
+    "etcd=3.4.16",
+    "kubernetes-client=1.34.3",
+    "kubernetes-server=1.34.3",
+    "prometheus=2.34.0",  # Debian's has promtool, but cannot find pods.
+    "traefik=3.7.1",
+]
 
 
 def install(*extras: str, name: str = ".venv") -> Path:
@@ -41,11 +51,24 @@ def test(*options: str) -> None:
         python = install("mediapipe", name=".venv-mediapipe") / "python"
         os.environ.setdefault("SIGNWIRE_TEST_MEDIAPIPE", str(python))
     programs = install("test")
-    if shutil.which("npm"):
+    if which("npm"):
         axe = ROOT / ".venv/axe"
         run("npm", "install", "--silent", "--no-audit", "--no-save", "--prefix", axe, AXE)
         os.environ.setdefault("SIGNWIRE_TEST_AXE", str(axe / "node_modules/axe-core/axe.min.js"))
-    run(programs / "pytest", *(options or [ROOT / "tests"]))
+    spread = ["-n", "3", "--dist", "loadscope"]
+    run(programs / "pytest", *spread, "--ignore", DEPLOY_TESTS, *(options or [ROOT / "tests"]))
+
+
+def deploy(*options: str) -> None:
+    if lacking := [x for x in ("debootstrap", "micromamba", "podman", "promtool") if not which(x)]:
+        sys.exit(f"This needs {' and '.join(lacking)}: see docs/deploying.md.")
+    if os.geteuid():
+        sys.exit("This needs root, for debootstrap and podman's networks.")
+    cluster = ROOT / ".venv-cluster"
+    channel = ["--override-channels", "--channel", "conda-forge"]
+    run("micromamba", "create", "--quiet", "--yes", "--prefix", cluster, *channel, *CLUSTER)
+    os.environ["SIGNWIRE_TEST_DEPLOY"] = str(cluster / "bin")
+    run(install("test") / "pytest", DEPLOY_TESTS, *options)
 
 
 def lint() -> None:
@@ -63,7 +86,7 @@ def run(*command: str | Path) -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (demo, test, lint, install)}
+    tasks = {task.__name__: task for task in (demo, test, deploy, lint, install)}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036 - any Python may run this file.
