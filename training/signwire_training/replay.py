@@ -16,7 +16,7 @@ from signwire.packs.shelf import Shelf
 from signwire.recordings import Take, present
 from signwire.settings import Settings
 from signwire.store import Preferences
-from signwire.video.reading import Progress, read_video
+from signwire.video.reading import Progress, scan_video
 from signwire_assembler.readers import Readers
 from signwire_classifier.service import Classifier
 from signwire_landmarks.stream import HandStream
@@ -50,7 +50,7 @@ class Replay:
         self, path: Path, progress: Progress | None = None, threads: int = 1
     ) -> Iterator[Moment]:
         self.tracker.reset()
-        for time, image in read_video(path, progress, threads):
+        for time, image in scan_video(path, progress, threads):
             hands = [hand.landmarks for hand in self.tracker.track(image, time)]
             yield Moment(time, hands, image if self.pack.reads_crops else None)
 

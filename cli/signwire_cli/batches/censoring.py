@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-import cv2
 
 from signwire.arrays import Image
 from signwire.errors import SignwireError
@@ -19,8 +18,9 @@ from signwire.messages import MAX_HANDS
 from signwire.settings import Settings
 from signwire.video.encoding import ENCODINGS
 from signwire.video.files import check_file
+from signwire.video.frames import tune_for_video
 from signwire.video.pictures import PICTURE_FORMATS, is_picture, read_picture, rewrite_picture
-from signwire.video.reading import Progress, read_video
+from signwire.video.reading import Progress, scan_video
 from signwire.video.rewriting import rewrite_video
 from signwire.video.targets import check_target, copy_name
 from signwire_censor.lookahead import Lookahead
@@ -85,7 +85,7 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 class FileCensor:
     def __init__(self, settings: Settings, threads: int) -> None:
-        cv2.setNumThreads(1)
+        tune_for_video()
         self._style, self._threads = settings.cover, threads
         self._networks = load_networks(settings)
         self._detector = MiddleFingerDetector()
@@ -127,7 +127,7 @@ class FileCensor:
     ) -> Generator[float, None, None]:
         """A second reader runs ahead of the copy, so that no frames need be kept."""
         tracker, follower = FastTracker(*self._networks, MAX_HANDS, eager=True), Follower()
-        for time, image in read_video(source, progress, self._threads):
+        for time, image in scan_video(source, progress, self._threads):
             found = [hand.landmarks for hand in tracker.track(image, time)]
             lookahead.observe(time, follower.follow(time, found))
             yield time

@@ -30,6 +30,7 @@ from signwire.video.files import (
 TimedImages = Generator[tuple[float, Image], None, None]
 Progress = Callable[[float], object]
 """Is told how much of a job is done, from 0 to 1."""
+_Placed = tuple[av.VideoFrame, int]  # With how many bytes of the file have been read.
 
 # For `av.open`, which decodes the first frames. With it, FFmpeg makes no room for a huge one.
 SIZE_LIMIT = {"max_pixels": str(MAX_SIDE_PX**2)}
@@ -40,6 +41,9 @@ _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
 _DEFAULT_FPS = 25
 # Parts two frames that carry the same time. It is the finest step that Matroska stores.
 _LEAST_STEP_S = 0.001
+# Decoding and tracking each run faster while the processor's cache is their own. Taking turns
+# this seldom saves a twentieth of the whole, and holds 25 MB.
+_BURST_FRAMES, _BURST_PIXELS = 32, 2**24
 _PRECISE = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
@@ -70,14 +74,20 @@ class Decoded:
         return av.VideoFrame.from_numpy_buffer(pixels.reshape(-1, self.image.shape[1]), "yuv420p")
 
 
-def read_video(path: Path, progress: Progress | None = None, threads: int = 1) -> TimedImages:
-    """Each frame of a file, with its time in seconds. Times start at 0 and always increase.
+def read_video(path: Path) -> TimedImages:
+    """Each frame of a file, with its time in seconds. Times start at 0 and always increase."""
+    with open_video(path) as container:
+        yield from decode_video(container, str(path))
+
+
+def scan_video(path: Path, progress: Progress | None = None, threads: int = 1) -> TimedImages:
+    """`read_video` for a job that wants the whole file soon, and no frame at any given time.
 
     More `threads` decode ahead of the caller, which is sooner done but costs more CPU.
     """
     with (
         open_video(path) as container,
-        closing(decode_frames(container, str(path), threads=threads)) as frames,
+        closing(decode_frames(container, str(path), threads=threads, bursts=True)) as frames,
     ):
         size_bytes = path.stat().st_size
         for decoded in frames:
@@ -101,13 +111,19 @@ def decode_video(container: InputContainer, name: str, *, live: bool = False) ->
 
 
 def decode_frames(
-    container: InputContainer, name: str, *, live: bool = False, threads: int = 1
+    container: InputContainer,
+    name: str,
+    *,
+    live: bool = False,
+    threads: int = 1,
+    bursts: bool = False,
 ) -> Generator[Decoded, None, None]:
     stream = video_stream(container, name)
     step_s = 1 / float(frame_rate(stream))
     reformatter = VideoReformatter()
     time, origin, matrix = -step_s, None, None
-    for frame, offset_bytes in _frames(stream, name, live, threads):
+    frames = _frames(stream, name, live, threads)
+    for frame, offset_bytes in _in_bursts(frames) if bursts else frames:
         if matrix is None:
             matrix = _display_matrix(frame)
         clock_s = _clock_s(frame, stream)
@@ -164,9 +180,7 @@ def video_stream(container: InputContainer, name: str) -> av.VideoStream:
     raise SignwireError(f"{name} has no video in it")
 
 
-def _frames(
-    stream: av.VideoStream, name: str, live: bool, threads: int
-) -> Iterator[tuple[av.VideoFrame, int]]:
+def _frames(stream: av.VideoStream, name: str, live: bool, threads: int) -> Iterator[_Placed]:
     container, codec = cast(InputContainer, stream.container), stream.cctx
     codec.options, codec.thread_count, codec.thread_type = dict(SIZE_LIMIT), threads, "AUTO"
     count = offset_bytes = 0
@@ -200,6 +214,17 @@ def _frames(
         # PyAV drops an error in the frames that the threads still held. One thread will meet it.
         with open_video(Path(container.name)) as again:
             deque(_frames(video_stream(again, name), name, live, 1), maxlen=0)
+
+
+def _in_bursts(frames: Iterator[_Placed]) -> Iterator[_Placed]:
+    burst, pixels = [], 0
+    for placed in frames:
+        burst.append(placed)
+        pixels += placed[0].width * placed[0].height
+        if pixels >= _BURST_PIXELS or len(burst) == _BURST_FRAMES:
+            yield from burst
+            burst, pixels = [], 0
+    yield from burst
 
 
 def _check_refused_size(stream: av.VideoStream, name: str, error: av.FFmpegError) -> None:

@@ -8,7 +8,7 @@ import pytest
 
 from signwire.errors import SignwireError
 from signwire.messages import MAX_SIDE_PX
-from signwire.video.reading import check_video, read_video
+from signwire.video.reading import check_video, read_video, scan_video
 from tests.standins.footage import cut, number_of, numbered, write_clip
 from tests.standins.loopback import Handler, Server
 
@@ -71,9 +71,11 @@ def test_an_odd_size_comes_as_contiguous_blue_green_red(tmp_path, name, codec):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_progress_is_told_even_of_a_file_with_no_duration(tmp_path, threads):
-    path, shares = write_clip(tmp_path / "a.webm", noise(), codec="libvpx", live="1"), []
-    assert len(list(read_video(path, shares.append, threads))) == len(shares) == 20
+def test_a_scan_gives_the_same_frames_and_its_progress_with_no_duration(tmp_path, threads):
+    path, shares = write_clip(tmp_path / "a.webm", noise(40), codec="libvpx", live="1"), []
+    scanned = scan_video(path, shares.append, threads)
+    for (time, image), read in zip(scanned, read_video(path), strict=True):
+        assert (time, image.tobytes()) == (read[0], read[1].tobytes())
     assert shares == sorted(shares)
     assert shares[0] < 0.5 < shares[-1] <= 1
 
@@ -172,10 +174,9 @@ def test_damage_part_way_is_reported_when_it_is_reached(tmp_path, intact, thread
     path = write_clip(tmp_path / "a.mp4", noise(), movflags="faststart")
     size = path.stat().st_size
     path.write_bytes(path.read_bytes()[: int(size * intact)].ljust(size, b"\0"))
-    frames = read_video(path, threads=threads)
-    next(frames)
+    next(read_video(path))
     with pytest.raises(SignwireError, match="damaged after frame"):
-        list(frames)
+        list(scan_video(path, threads=threads))
 
 
 def test_an_over_size_video_is_refused(tmp_path, refusal):
