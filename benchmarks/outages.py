@@ -30,7 +30,7 @@ def main():
         faults = {
             f"kill -9 {name}": (stage.kill_and_restart, name) for name in (*SERVICES, "capture")
         }
-        faults["SIGSTOP classifier"] = stage.stall, "classifier"
+        faults |= {f"SIGSTOP {name}": (stage.stall, name) for name in ("classifier", "assembler")}
         for title, (inflict, name) in faults.items():
             with stage.in_mid_word():
                 seconds = inflict(name)

@@ -59,7 +59,7 @@ def follow(
     words = _Words(open_store(settings) if settings.redis and Word in kinds else None, session)
     topics = [prefix(kind, session) for kind in kinds]
     with closing(Visitor(settings, topics, Wiring(publishes=False))) as visitor:
-        complain_at, catch_up_at = time.monotonic() + _PATIENCE_S, math.inf
+        complain_at, catch_up_at = time.monotonic() + _PATIENCE_S, 0.0
         while True:
             for message in visitor.receive(_STORING_S):
                 if type(message) is not Word or words.is_new(message):

@@ -18,6 +18,8 @@ GUEST_PREFIX = "web-"
 """Begins the name of a session that a gateway made for a browser or an app."""
 LATE_S = 3.0
 """A word that was held up this long would be spoken into a later part of the conversation."""
+REPLICA_SILENCE_S = 1.5
+"""A replica asks twice a second. One that has missed three turns is gone or stalled."""
 _WINDOW_MOMENT_BYTES = 21 * 2 * 4
 
 # Bounds keep NaN and infinity out, so that no service has to look for them.
@@ -179,6 +181,7 @@ class Prediction(StreamMessage, kw_only=True, frozen=True):
     probabilities: dict[Text, Probability]
     hands: Annotated[list[Reading], Meta(max_length=2 * MAX_HANDS)]
     alphabet: Text | None = None
+    late: bool = False  # It waited long for an assembler, so a word that it finishes is late.
 
 
 class Draft(StreamMessage, kw_only=True, frozen=True):

@@ -21,9 +21,10 @@ def test_a_word_outlasts_kill_9(stage, name):
     stage.check_nothing_is_lost_or_doubled()
 
 
-def test_a_word_outlasts_a_stalled_classifier(stage):
+@pytest.mark.parametrize("name", ["classifier", "assembler"])
+def test_a_word_outlasts_a_stall(stage, name):
     with stage.in_mid_word():
-        stage.stall("classifier")
+        stage.stall(name)
     stage.check_nothing_is_lost_or_doubled()
 
 

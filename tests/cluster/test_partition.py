@@ -95,7 +95,7 @@ def test_subscribers_that_are_cut_off_get_every_word_once(settings, cable, tmp_p
         guest.say("one")
         # Both give their connections up, so TCP cannot deliver what they missed.
         until(lambda: any("Waiting for a broker" in line for line in log()))
-        until(lambda: not connections_of(far), every_s=0.1)
+        until(lambda: not is_connected(far, port + 3), every_s=0.1)
         guest.say("two")
         ip("link", "set", far, "up")
         guest.say("three")
@@ -105,7 +105,6 @@ def test_subscribers_that_are_cut_off_get_every_word_once(settings, cable, tmp_p
     assert sorted(text for text in listened() if text != "before") == ["one", "three", "two"]
 
 
-def connections_of(namespace):
-    """Its open connections, but for Redis's, which is idle."""
-    line = ["ip", "netns", "exec", namespace, "ss", "-Htn", "state", "established"]
-    return subprocess.check_output(line).splitlines()[1:]
+def is_connected(namespace, port):
+    listing = ["ss", "-Htn", "state", "established", "dport", "=", str(port)]
+    return bool(subprocess.check_output(["ip", "netns", "exec", namespace, *listing]))

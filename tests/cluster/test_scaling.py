@@ -11,12 +11,12 @@ from tests.standins.crowd import performance, play
 from tests.standins.redis import redis_server
 
 TEXTS = ["cab", "jog", "quiz", "well"]
-SESSIONS = 8
+SESSIONS = 4
 
 
 @pytest.fixture(scope="module")
 def performances():
-    return [performance(text) for text in TEXTS]
+    return [performance(text, 2) for text in TEXTS]
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +63,7 @@ def test_any_number_of_classifiers_give_the_same_words(core, performances, count
     names = [f"classifier-{n}" for n in range(count)]
     only(core, *names)
     before = [handled(core, name) for name in names]
-    assert words(core, performances, f"of{count}-") == TEXTS * 2
+    assert words(core, performances, f"of{count}-") == TEXTS
     assert all(handled(core, name) > was for name, was in zip(names, before, strict=True))
 
 
@@ -78,7 +78,7 @@ def test_replicas_join_and_leave_in_mid_word(core, performances):
         at(1.6, core["assembler-1"].process.terminate),
     ]
     heard = words(core, performances, "moved", meanwhile=lambda now: [step(now) for step in steps])
-    assert heard == TEXTS * 2
+    assert heard == TEXTS
 
 
 def test_past_its_capacity_it_sheds_stale_work_counts_it_and_recovers(

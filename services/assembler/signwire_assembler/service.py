@@ -1,4 +1,6 @@
 import logging
+import math
+from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,7 +9,16 @@ from functools import partial
 from msgspec.structs import asdict, replace
 
 from signwire.errors import SignwireError
-from signwire.messages import Configure, End, Message, Prediction, Roster, Speech
+from signwire.messages import (
+    REPLICA_SILENCE_S,
+    Configure,
+    End,
+    Erased,
+    Message,
+    Prediction,
+    Roster,
+    Speech,
+)
 from signwire.ownership import owner
 from signwire.service import Service, Vitals, Wiring
 from signwire.settings import Settings
@@ -22,6 +33,7 @@ from signwire_assembler.stream import WordStream
 _EXPIRE_EVERY_S = 60.0
 # An open session's state is repeated, for a landmarks service or gateway that has just restarted.
 _REMIND_S = 1.0
+_MAX_UNLEASED = 10_000
 _CHOICES = Preferences.__struct_fields__
 
 _log = logging.getLogger(__name__)
@@ -44,32 +56,30 @@ class Assembler(Service):
         self._choices = Choices(store, self.outbox)
         self._served: dict[str, _Served] = {}
         self._roster: Roster | None = None
+        self._leased_until = math.inf
+        self._unleased: deque[Message] = deque(maxlen=_MAX_UNLEASED)
         self._next_sweep = self._next_expiry = self._next_search = 0.0
 
     def handle(self, message: Message, now: float) -> Iterator[Message]:
-        match message:
-            case Prediction() | End():
-                name = message.session
-                if name not in self._served:
-                    self._served[name] = self._open(name, now)
-                yield from self._served[name].session.hear(message, now)
-            case Speech():
-                self.outbox.put(partial(self._store.note, message))
-            case Configure():
-                yield from self._configure(message)
-            case Roster() if message != self._roster:
-                yield from self._share_out(message, now)
+        if isinstance(message, Roster):
+            yield from self._renew(message, now)
+        elif now > self._leased_until:
+            self._unleased.append(message)
+        else:
+            yield from self._serve(message, now)
 
     def tick(self, now: float) -> Iterator[Message]:
-        if now < self._next_sweep:
+        if not self._next_sweep <= now <= self._leased_until:
             return
         self._next_sweep = now + self.idle_s / 2
         for name, served in list(self._served.items()):
             yield from served.session.advance(now)
             if now - served.session.heard > SILENCE_S:
-                yield from self._served.pop(name).session.close()
+                yield from self._served.pop(name).session.expire()
             elif served.session.live and now - served.reminded >= _REMIND_S:
-                yield from self._remind(served, now)
+                served.reminded = now
+                yield from self._vouch(served)
+                yield served.session.state()
         if now >= self._next_expiry:
             self._next_expiry = now + _EXPIRE_EVERY_S
             self.outbox.put(self._store.expire, "expire")
@@ -82,15 +92,30 @@ class Assembler(Service):
 
     def vitals(self) -> Vitals:
         queues = {"outbox": self.outbox.depth}
-        return Vitals(queues=queues, sessions=len(self._served), store_up=self._store.answers())
+        store_up = self._store.answers() and not self.outbox.failing
+        return Vitals(queues=queues, sessions=len(self._served), store_up=store_up)
 
     def close(self) -> None:
         self.outbox.close()
         self._store.close()
 
+    def _serve(self, message: Message, now: float) -> Iterator[Message]:
+        name = message.session
+        match message:
+            case Prediction() | End():
+                if name not in self._served:
+                    self._served[name] = self._open(name, now)
+                yield from self._served[name].session.hear(message, now)
+            case Speech():
+                self.outbox.put(partial(self._store.note, message))
+            case Configure():
+                yield from self._configure(message)
+            case Erased():
+                self.outbox.forget_words(name)
+
     def _open(self, name: str, now: float) -> _Served:
         preferences, vouched = self._choices.read(name)
-        self._choices.change(name, preferences, {})
+        self._choices.use(name)
         session = Session(name, *self._usable(preferences), self._store, self.outbox, self.drops)
         return _Served(session, vouched, now)
 
@@ -102,13 +127,11 @@ class Assembler(Service):
             preferences = replace(preferences, alphabet=None)
             return preferences, self._readers.open(preferences)
 
-    def _remind(self, served: _Served, now: float) -> Iterator[Message]:
-        session, served.reminded = served.session, now
+    def _vouch(self, served: _Served) -> Iterator[Message]:
         if not served.vouched:
-            preferences, served.vouched = self._choices.read(session.name)
-            if served.vouched and preferences != session.preferences:
-                yield from session.choose(*self._usable(preferences))
-        yield session.state()
+            preferences, served.vouched = self._choices.read(served.session.name)
+            if served.vouched and preferences != served.session.preferences:
+                yield from served.session.choose(*self._usable(preferences))
 
     def _configure(self, asked: Configure) -> Iterator[Message]:
         name, served = asked.session, self._served.get(asked.session)
@@ -128,13 +151,28 @@ class Assembler(Service):
             yield from served.session.choose(after, words)
         yield after.state(name, live=served is not None and served.session.live)
 
-    def _share_out(self, roster: Roster, now: float) -> Iterator[Message]:
-        """One that was dropped for stalling has nothing to save: others have long taken over."""
-        self._roster, self._next_search = roster, now + SILENCE_S
-        for name in [name for name in self._served if not self._owns(name)]:
-            session = self._served.pop(name).session
-            if roster.session in roster.replicas:
-                yield from session.hand_over()
+    def _renew(self, roster: Roster, now: float) -> Iterator[Message]:
+        """Each roster is a lease. Once one has lapsed, others may have served any session."""
+        dropped = roster.session not in roster.replicas
+        if lapsed := dropped or now > self._leased_until:
+            for served in self._served.values():
+                served.vouched = False
+                served.session.distrust()
+        self._leased_until = -math.inf if dropped else now + REPLICA_SILENCE_S
+        if lapsed or roster != self._roster:
+            self._roster, self._next_search = roster, now + SILENCE_S
+            for name, served in list(self._served.items()):
+                if self._owns(name):
+                    yield from self._vouch(served)
+                elif lapsed:
+                    del self._served[name]
+                else:
+                    yield from self._served.pop(name).session.hand_over()
+        # If it was dropped, the broker has dealt these again.
+        waited, self._unleased = self._unleased, deque(maxlen=_MAX_UNLEASED)
+        for message in () if dropped else waited:
+            if self._owns(message.session):
+                yield from self._serve(message, now)
 
     def _owns(self, name: str) -> bool:
         roster = self._roster
@@ -146,7 +184,7 @@ class Assembler(Service):
         with suppress(StoreError):
             for name in filter(self._owns, self._store.drafting()):
                 if name not in self._served:
-                    yield from self._open(name, now).session.close(late=True)
+                    yield from self._open(name, now).session.expire()
 
 
 def _changes(asked: Configure) -> Mapping[str, object]:

@@ -13,7 +13,7 @@ from signwire.messages import Draft, End, Header, Message, Prediction, State, Wo
 from signwire.store import Preferences, Store, StoreError
 from signwire.store.outbox import Outbox
 from signwire_assembler.ordering import Ordering
-from signwire_assembler.seams import Seams
+from signwire_assembler.seams import Checkpoint, Seams
 from signwire_assembler.stream import WordStream
 
 # A draft is stored soon after it changes, when its new letter is more than a flicker, and then
@@ -36,7 +36,7 @@ class Session:
         self.name, self.preferences = name, preferences
         self.stream, self.heard, self.live = -math.inf, 0.0, False
         self._store, self._outbox, self._drops = store, outbox, drops
-        self._key = "draft", name
+        self._key = Checkpoint, name
         self._seams, self._ordering = Seams(words), Ordering(drops)
         self._latest: Header | None = None
         self._end: End | None = None
@@ -68,11 +68,11 @@ class Session:
         overdue = end is not None and now - self.heard >= _END_PATIENCE_S
         yield from self._read(self._ordering.release(math.inf if overdue else now))
         if end and (overdue or self._ordering.last == end.seq):
-            yield from self.close()
+            yield from self._close()
         elif self.heard >= self._next_checkpoint:
             self._store_draft()
 
-    def close(self, late: bool = False) -> Iterator[Message]:
+    def _close(self, late: bool = False) -> Iterator[Message]:
         self._resume()
         yield from self._kept(self._seams.finish(self._end.header() if self._end else None, late))
         self._store_draft()
@@ -80,15 +80,19 @@ class Session:
 
     def choose(self, preferences: Preferences, words: WordStream | None) -> Iterator[Message]:
         """`words` is to read from now on, if the alphabet or the vocabulary is another."""
-        if preferences.paused or words:
-            self._resume()
-            yield from self._kept(
-                self._seams.discard() if preferences.paused else self._seams.finish()
-            )
-            self._store_draft()
-        self.preferences = preferences
+        self._resume()
+        before, self.preferences = self.preferences, preferences
+        if preferences.paused:
+            yield from self._kept(self._seams.discard())
+        elif preferences.alphabet != before.alphabet:
+            yield from self._kept(self._seams.finish())
         if words:
-            self._seams = Seams(words)
+            self._seams.read_with(words)
+        self._store_draft()
+
+    def distrust(self) -> None:
+        """Another assembler may have served it meanwhile, so the store is asked again."""
+        self._resumed = False
 
     def hand_over(self) -> Iterator[Message]:
         """An end that has overtaken the last predictions must follow them to the next owner."""
@@ -98,18 +102,25 @@ class Session:
             if self._end:
                 yield self._end
 
+    def expire(self) -> Iterator[Message]:
+        """After a long silence: its word is finished, late, and nothing of it is kept."""
+        yield from self._close(late=True)
+        self._outbox.put(partial(self._store.set_draft, self.name, None), self._key)
+
     def _store_draft(self) -> None:
-        draft = self._seams.checkpoint()
-        if draft or self._has_stored:
+        self._next_checkpoint = math.inf
+        if self._resumed and (checkpoint := self._seams.checkpoint()):
+            draft = msgspec.msgpack.encode(checkpoint)
             self._outbox.put(partial(self._store.set_draft, self.name, draft), self._key)
-        self._has_stored = bool(draft)
-        self._next_checkpoint = self.heard + _AGAIN_S if draft else math.inf
+            if checkpoint.progress:
+                self._next_checkpoint = self.heard + _AGAIN_S
+            self._has_stored = True
 
     def _begin(self, stream: float) -> Iterator[Message]:
         """A stream that never said that it was over leaves its word to the next."""
         if self.live:
             yield from self._read(self._ordering.release(math.inf))
-            yield from self.close() if self._end else self._announce_end()
+            yield from self._close() if self._end else self._announce_end()
         self.stream, self.live, self._end = stream, True, None
         self._ordering, self._latest = Ordering(self._drops), None
         yield self.state()
@@ -128,19 +139,22 @@ class Session:
             self._resume()
             if prediction.alphabet != self.preferences.alphabet:
                 self._drops["other alphabet"] += 1
-            elif not self.preferences.paused:
+            elif self.preferences.paused:
+                self._seams.skip(prediction)
+            else:
                 yield from self._kept(self._seams.read(prediction))
 
     def _resume(self) -> None:
         """Takes up the stored draft only when needed, so its last owner has time to save it."""
-        if not self._resumed:
-            self._resumed = True
+        if self._resumed:
+            return
+        self._resumed = True
+        if self._outbox.is_clear(self._key):  # Or else what is stored is out of date.
             with suppress(StoreError, msgspec.DecodeError):
-                # A draft that is about to be overwritten is out of date.
-                if self._outbox.is_clear(self._key) and (draft := self._store.draft(self.name)):
-                    self._has_stored = True
-                    if not self.preferences.paused:
-                        self._seams.resume(draft)
+                if draft := self._store.draft(self.name):
+                    self._seams.resume(msgspec.msgpack.decode(draft, type=Checkpoint))
+                if self.preferences.paused or (self._has_stored and not draft):
+                    list(self._seams.discard())
 
     def _kept(self, messages: Iterable[Draft | Word]) -> Iterator[Message]:
         """Each word is published at once, and stored after. Only then does its draft go."""
@@ -148,7 +162,7 @@ class Session:
             if isinstance(message, Word):
                 message = replace(message, held=self.preferences.confirm)
                 yield message
-                self._outbox.put(partial(self._store.add, message))
+                self._outbox.add_word(self._store, message)
                 self._store_draft()
             else:
                 yield message

@@ -4,7 +4,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Iterator
 
-from signwire.messages import Message, Request
+from signwire.messages import REPLICA_SILENCE_S, Message, Request
 from signwire.service import Assignment
 
 # Hands that have waited this long would be read too late to follow a conversation.
@@ -18,8 +18,8 @@ _Batch = list[tuple[float, Message]]
 
 
 class Pool:
-    def __init__(self, silence_s: float, drops: Counter[str]) -> None:
-        self._silence_s, self._drops = silence_s, drops
+    def __init__(self, drops: Counter[str]) -> None:
+        self._drops = drops
         self.waiting: deque[tuple[float, Message]] = deque()
         self.replicas: dict[str, float] = {}  # When each last asked.
         self._idle: dict[str, int] = {}  # How much each will take.
@@ -37,7 +37,7 @@ class Pool:
         self._forget(assignment.replica)
 
     def deal(self, now: float) -> Iterator[Assignment]:
-        for name in [name for name, at in self.replicas.items() if now - at > self._silence_s]:
+        for name in [name for name, at in self.replicas.items() if now - at > REPLICA_SILENCE_S]:
             self._forget(name)
         waiting = self.waiting
         while self._idle and (waiting or self._recall_overdue(now)):

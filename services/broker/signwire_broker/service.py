@@ -3,8 +3,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from signwire.messages import (
+    REPLICA_SILENCE_S,
     Configure,
     End,
+    Erased,
     Hands,
     Message,
     Prediction,
@@ -18,8 +20,6 @@ from signwire.settings import Settings
 from signwire_broker.owners import Owners
 from signwire_broker.pool import Pool
 
-# A replica asks twice a second. One that has missed three turns is gone or stalled.
-_SILENCE_S = 1.5
 # Speech does not ask while it plays a word, or a long line that was typed.
 _SPEAKING_S = 30.0
 
@@ -30,8 +30,8 @@ class Broker(Service):
 
     def __init__(self) -> None:
         super().__init__()
-        self._classifiers = Pool(_SILENCE_S, self.drops)
-        self._assemblers = Owners("assembler", _SILENCE_S, self.drops)
+        self._classifiers = Pool(self.drops)
+        self._assemblers = Owners("assembler", REPLICA_SILENCE_S, self.drops)
         self._speech = Owners("speech", _SPEAKING_S, self.drops)
         self._desks: dict[Role, Pool | Owners] = {
             "classifier": self._classifiers,
@@ -69,7 +69,7 @@ class Broker(Service):
                 self._classifiers.waiting.append((now, message))
                 public = [replace(hand, window=None, crop=None) for hand in message.hands]
                 return replace(message, hands=public, roi=None)
-            case Prediction() | Speech() | End(stage="landmarks"):
+            case Prediction() | Speech() | Erased() | End(stage="landmarks"):
                 self._assemblers.waiting.append((now, message))
             case Request():
                 self._desks[message.role].hear(message, now)

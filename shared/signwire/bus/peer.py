@@ -13,7 +13,7 @@ from signwire.bus.neighbours import Neighbours
 from signwire.bus.resending import Unconfirmed
 from signwire.bus.sockets import Link, Options, Socket, offer, subscriptions
 from signwire.bus.work import Work
-from signwire.messages import Message, Status, Word
+from signwire.messages import Erased, Message, Status, Word
 from signwire.service import Assignment, Interest, Output, Wiring
 from signwire.settings import Settings
 
@@ -54,7 +54,9 @@ class PeerLink(Link):
             return True
         self._neighbours.send(output)
         if isinstance(output, Word):
-            self._unconfirmed.sent(output, time.monotonic())
+            self._unconfirmed.sent(output, time.monotonic(), self._broker_listens)
+        elif isinstance(output, Erased):
+            self._unconfirmed.erased(output.session)
         elif isinstance(output, Status):
             self._unanswered_since = min(self._unanswered_since, time.monotonic())
         if not (output.stays_on_host or (self._work and self._work.keeps(output))):
@@ -71,7 +73,7 @@ class PeerLink(Link):
                 self.sockets.discard(socket)
             self._connect()
         for word in self._unconfirmed.due(now):
-            self._publish(word)
+            self.send(word)
         return arrived
 
     def leave(self) -> bool:
@@ -128,6 +130,9 @@ class PeerLink(Link):
             return []
         if socket is self._dealer and self._work:
             self._work.took(len(arrived := self.sockets.read(socket)))
+            for message in arrived:
+                if isinstance(message, Erased):
+                    self._unconfirmed.erased(message.session)
             return arrived
         return self._neighbours.read(socket)
 

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 import zmq
+from msgspec.structs import replace
 
 from signwire import messages
 from signwire.errors import SignwireError
-from signwire.messages import KINDS, MalformedError, Message
+from signwire.messages import KINDS, LATE_S, MalformedError, Message, Word
 from signwire.service import Output
 
 Socket = zmq.Socket[bytes]
@@ -30,6 +31,8 @@ _MESSAGES_A_TURN = 200
 # A socket that has not been emptied for this long holds work that is too old to be worth doing.
 _BEHIND_S = 0.5
 _SHED_A_TURN = 20_000
+# What a process reads for this long after it was frozen has been waiting all that time.
+_WAKING_S = 0.1
 _PERISHABLE = tuple(messages.prefix(kind) for kind in KINDS.values() if kind.perishable)
 # As plain numbers, since arithmetic on pyzmq's flags costs more than a send.
 _NOW, _MORE = int(zmq.NOBLOCK), int(zmq.NOBLOCK | zmq.SNDMORE)
@@ -43,6 +46,7 @@ class Sockets:
         self._context: zmq.Context[Socket] = zmq.Context()
         self._poller = zmq.Poller()
         self._behind_since: dict[Socket, float] = {}
+        self._waking_until = 0.0
 
     def open(self, kind: int, address: str, *options: Options, bind: bool = False) -> Socket:
         socket = self._context.socket(kind)
@@ -70,7 +74,10 @@ class Sockets:
         self._poller.register(descriptor, zmq.POLLIN)
 
     def wait(self, timeout_s: float) -> list[Socket]:
+        began = time.monotonic()
         ready = self._poller.poll(round(timeout_s * 1000))
+        if (now := time.monotonic()) - began - timeout_s > LATE_S:
+            self._waking_until = now + _WAKING_S
         return [socket for socket, _ in ready if isinstance(socket, zmq.Socket)]
 
     def read(self, socket: Socket, *, sheds: bool = True) -> list[Message]:
@@ -106,6 +113,8 @@ class Sockets:
                 decoded.append(messages.decode(pair))
             except MalformedError:
                 self.drops["malformed"] += 1
+        if time.monotonic() < self._waking_until:
+            return [replace(m, late=True) if isinstance(m, Word) else m for m in decoded]
         return decoded
 
 

@@ -4,8 +4,10 @@ import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import partial
 
-from signwire.store.interface import StoreError
+from signwire.messages import Word
+from signwire.store.interface import Store, StoreError
 
 _RETRY_S = 0.25
 # About 50 MB, and ten minutes of a hundred busy sessions.
@@ -20,7 +22,7 @@ class Outbox:
         self._drops = drops
         self._waiting: dict[Hashable, Callable[[], None]] = {}
         self._changed = threading.Condition()
-        self._closed = self._failing = False
+        self._closed = self.failing = False
         threading.Thread(target=self._write_all, daemon=True).start()
 
     @property
@@ -37,13 +39,22 @@ class Outbox:
             else:
                 self._drops["not stored"] += 1
 
+    def add_word(self, store: Store, word: Word) -> None:
+        self.put(partial(store.add, word), (Word, word.session, word.id))
+
+    def forget_words(self, session: str) -> None:
+        """Its transcript was erased, and these belong to it."""
+        with self._changed:
+            for key in [k for k in self._waiting if type(k) is tuple and k[:2] == (Word, session)]:
+                del self._waiting[key]
+
     def is_clear(self, key: Hashable) -> bool:
         return key not in self._waiting
 
     def drain(self, timeout_s: float) -> bool:
         """Whether all has been written. While the store is away, it does not wait to say no."""
         with self._changed:
-            self._changed.wait_for(lambda: self._failing or not self._waiting, timeout_s)
+            self._changed.wait_for(lambda: self.failing or not self._waiting, timeout_s)
             return not self._waiting
 
     def close(self) -> None:
@@ -63,9 +74,9 @@ class Outbox:
                 key, write = next(iter(self._waiting.items()))
             problem = _attempt(write)
             with self._changed:
-                if problem and not self._failing:
+                if problem and not self.failing:
                     _log.warning("%s. Words will be stored when it is back", problem)
-                self._failing = problem is not None
+                self.failing = problem is not None
                 if not problem and self._waiting.get(key) is write:
                     del self._waiting[key]
                 self._changed.notify_all()

@@ -50,7 +50,7 @@ def start(settings, tmp_path):
     started = []
 
     def assembler(**changed):
-        started.append(build(replace(settings, data=tmp_path, **changed)))
+        started.append(build(replace(settings, **{"data": tmp_path} | changed)))
         return started[-1]
 
     yield assembler

@@ -1,3 +1,4 @@
+import gc
 import sqlite3
 from contextlib import closing
 
@@ -64,10 +65,12 @@ def test_sessions_do_not_mix(start, script):
     assert {o.session: o.text for o in outputs if isinstance(o, Word)} == {"a": "cat", "b": "dog"}
 
 
-def test_a_word_s_id_is_the_same_after_a_restart_and_unlike_the_next_word_s(start, script):
+def test_a_word_s_id_is_the_same_after_a_restart_and_unlike_the_next_word_s(
+    start, script, tmp_path
+):
     first, second = (
-        [o.id for o in feed(start(), ended(script(f"{CAT} 0:1 {CAT}"))) if isinstance(o, Word)]
-        for _ in range(2)
+        [o.id for o in feed(service, ended(script(f"{CAT} 0:1 {CAT}"))) if isinstance(o, Word)]
+        for service in (start(), start(data=tmp_path / "other"))
     )
     assert first == second
     assert len(set(first)) == 2
@@ -147,3 +150,16 @@ def test_any_well_formed_readings_give_well_formed_words(
     service.close()
     assert [decode(encode(output)) for output in outputs] == outputs
     assert said(outputs)[-1] == "finished"
+
+
+def test_nothing_is_kept_of_sessions_that_have_gone(start, script):
+    service = start(correction="off")
+
+    def objects_after(sessions):
+        for n in sessions:
+            feed(service, ended(script("a:.2 -:.1 b:.2", session=f"s{n}")), since=3 * n)
+        gc.collect()
+        return len(gc.get_objects())
+
+    settled = objects_after(range(10))
+    assert objects_after(range(10, 70)) - settled < 60

@@ -139,3 +139,28 @@ def test_words_wait_for_speech_to_return_and_those_that_waited_long_are_late():
     dealt(broker, word("old"), now=0), dealt(broker, word("new"), now=4)
     given = [(each.text, each.late) for _, each in ask(broker, "s", "speech", now=5)]
     assert given == [("old", True), ("new", False)]
+
+
+def test_what_a_failed_assembler_was_lately_given_goes_to_its_heir():
+    broker = Broker()
+    ends = [
+        End(session="a", stream=0, seq=n, time=0, stage="landmarks", reason="lost")
+        for n in (0, 1, 2)
+    ]
+    for end, now in zip(ends, [0, 1.4, 2.5], strict=True):
+        ask(broker, "x", "assembler", now=min(now, 1.5))
+        assert dealt(broker, end, now) == [("x", end)]
+    assert ask(broker, "y", "assembler", now=3.1) == [("y", end) for end in ends[1:]]
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_slow_classifiers_are_never_left_idle_while_hands_wait(count):
+    """On the test's own clock each takes 20 ms a message, and 300 a second are offered."""
+    broker, free_at, read = Broker(), dict.fromkeys(range(count), 0), 0
+    for ms in range(3000):
+        asking = [Request(session=str(n), role="classifier") for n in free_at if free_at[n] == ms]
+        for out in broker.handle_all([*asking, *[hands(ms)] * (ms % 10 < 3)], ms / 1000):
+            if isinstance(out, Assignment):
+                free_at[int(out.replica)] = ms + 20 * len(out.messages)
+                read += len(out.messages)
+    assert read == pytest.approx(count * 150, abs=count)

@@ -50,6 +50,14 @@ def test_a_peer_is_not_ready_while_the_broker_is_away_and_then_sends_its_words_a
     assert bench.drops["no broker"] == 2
 
 
+def test_words_that_wait_for_a_frozen_process_are_late(bench, monkeypatch):
+    monkeypatch.setattr(sockets, "LATE_S", -1)  # So every wait seems to have overrun.
+    sender = bench.join("sender")
+    bench.until(lambda: sender.ready)
+    sender.send(word("old"))
+    assert until(lambda: word("old", late=True) in bench.broker.receive(0.01))
+
+
 def test_a_reader_that_stays_behind_sheds_what_perishes_and_keeps_the_words(bench, monkeypatch):
     monkeypatch.setattr(sockets, "_BEHIND_S", 0)
     sender = bench.join("sender")
