@@ -45,7 +45,7 @@ groups:
         for: 2m
         labels: { severity: warning }
         annotations:
-          summary: A {{ $labels.service }} does not hear the broker. Check its keys and network.
+          summary: The {{ $labels.service }} at {{ $labels.instance }} lacks its broker or camera.
 
       - alert: SignwireRestarting
         expr: changes(process_start_time_seconds{job="signwire"}[15m]) >= 3
@@ -58,11 +58,11 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: A {{ $labels.service }} is nearly always at work, and will soon shed.
+          summary: The busiest {{ $labels.service }} is nearly always at work, and will soon shed.
 
       - alert: SignwireShedding
         expr: >
-          sum by (service) (rate(signwire_drops_total{reason=~"stale|bus full"}[2m]))
+          sum by (service) (rate(signwire_drops_total{reason=~"stale|bus full|replica full"}[2m]))
           / sum by (service) (rate(signwire_messages_total{direction="in"}[2m]))
           > 0.05
         for: 5m

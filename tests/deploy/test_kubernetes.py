@@ -6,6 +6,7 @@ The tests share one cluster, and the later ones change it.
 import json
 import os
 import re
+import ssl
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +54,15 @@ class Cluster:
 
     def pods(self, name):
         return [pod for pod in self.plane.list("pods") if app(pod) == name]
+
+
+class IngressSite(Site):
+    @property
+    def tls(self):
+        """On TLS 1.3, websockets' blocking client hangs in about one handshake in thirty."""
+        context = super().tls
+        context.maximum_version = ssl.TLSVersion.TLSv1_2
+        return context
 
 
 class NearbyCamera(Camera):
@@ -104,7 +114,7 @@ def cluster(images, plane, tmp_path_factory):
         *(f"{provider}.endpoint={plane.address}", f"{provider}.token={plane.token}"),
         f"{provider}.certAuthFilePath={plane.authority}",
     ]
-    site = Site(None, f"https://localhost:{secure}", authority, None)
+    site = IngressSite(None, f"https://localhost:{secure}", authority, None)
     with node(plane, folder) as playing:
         playing.settle()
         with serving(plane.folder, *traefik):

@@ -12,6 +12,7 @@ spec:
         - name: gateway
           env: [{ name: SIGNWIRE_SOURCE, value: capture }]
 
+        # It has no readiness probe, so that the page stays up when the camera is lost.
         - name: capture
           image: localhost/signwire/capture
           envFrom: [configMapRef: { name: settings }]
@@ -28,9 +29,6 @@ spec:
           livenessProbe:
             httpGet: { path: /healthz, port: metrics-capture }
             timeoutSeconds: 3
-          readinessProbe:
-            httpGet: { path: /readyz, port: metrics-capture }
-            periodSeconds: 2
           resources:
             requests: { cpu: 100m, memory: 128Mi }
             limits: { memory: 1Gi }
