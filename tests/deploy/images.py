@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -54,7 +55,9 @@ def _bootstrap(root):
     shutil.rmtree(root / "var/cache/apt")
     shutil.copytree(Path("/", _OWN_CERTIFICATES), root / _OWN_CERTIFICATES, dirs_exist_ok=True)
     run("chroot", root, "update-ca-certificates")
-    configured = attempt("pip", "config", "get", "global.index-url").stdout.strip()
+    configured = attempt(
+        sys.executable, "-m", "pip", "config", "get", "global.index-url"
+    ).stdout.strip()
     if index := os.getenv("PIP_INDEX_URL") or configured:
         (root / "etc/pip.conf").write_text(f"[global]\nindex-url = {index}\n")
     run("tar", "-C", root, "-cf", root.with_suffix(".tar"), ".")

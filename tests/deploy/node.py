@@ -81,22 +81,15 @@ class Node:
         if all(self.passes(pod, probe) for probe in PROBES):
             return True
         name = pod["metadata"]["name"]
-        assert run("podman", "pod", "inspect", "--format={{.State}}", name) == "Running", attempt(
-            "podman", "pod", "logs", name
-        )
+        state = run("podman", "pod", "inspect", "--format={{.State}}", name)
+        assert state == "Running", attempt("podman", "pod", "logs", name)
         return False
 
     def _play(self, pod):
         name, spec = pod["metadata"]["name"], pod["spec"]
-        played = {
-            "apiVersion": "v1",
-            "kind": "Pod",
-            "metadata": {"name": name},
-            "spec": spec
-            | {
-                "containers": [self._container(box) for box in spec["containers"]],
-                "volumes": [self._volume(pod, volume) for volume in spec["volumes"]],
-            },
+        adapted = {
+            "containers": [self._container(box) for box in spec["containers"]],
+            "volumes": [self._volume(pod, volume) for volume in spec["volumes"]],
         }
         aliases = [
             f"alias={service['metadata']['name']}"
@@ -106,13 +99,13 @@ class Node:
         network = f"{self._network}:{','.join(aliases)}".rstrip(":")
         self._create("Binding", name, target={"name": self._network})
         self.addresses[name] = None
-        run("podman", "kube", "play", f"--network={network}", "-", stdin=yaml.dump(played))
+        played = _manifest("Pod", name, spec=spec | adapted)
+        run("podman", "kube", "play", f"--network={network}", "-", stdin=played)
         networks = inspect(f"{name}-{spec['containers'][0]['name']}")["NetworkSettings"]["Networks"]
         self.addresses[name] = networks[self._network]["IPAddress"]
 
     def _create(self, kind, name, **fields):
-        manifest = {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, **fields}
-        self._plane.kubectl("create", "--filename=-", stdin=json.dumps(manifest))
+        self._plane.kubectl("create", "--filename=-", stdin=_manifest(kind, name, **fields))
 
     def _container(self, box):
         """Podman would probe with curl, publish the ports, and let `envFrom` overrule `env`."""
@@ -176,6 +169,10 @@ def app(pod):
 
 def containers(pod):
     return pod["spec"]["containers"]
+
+
+def _manifest(kind, name, **fields):
+    return yaml.dump({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, **fields})
 
 
 def _stops_at(pod):

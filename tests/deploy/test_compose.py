@@ -102,6 +102,13 @@ def test_no_container_is_root_or_can_write_to_its_image(project):
         assert re.search(r"^\S+ / \S+ ro,", status, re.MULTILINE)
 
 
+def test_only_the_gateway_has_a_route_out(project):
+    running = project.compose("ps", "--quiet").split()
+    routes = {name: run("podman", "exec", name, "cat", "/proc/net/route") for name in running}
+    leading_out = [name for name in running if re.search(r"^\w+\t0{8}\t", routes[name], re.M)]
+    assert leading_out == project.containers("gateway")
+
+
 def test_classifiers_scale(project, guest, clip):
     assert project.classifiers() == 1
     project.compose("up", "--detach", "--no-recreate", "--scale", "classifier=3")

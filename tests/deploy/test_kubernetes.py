@@ -237,11 +237,10 @@ def test_without_the_broker_pods_are_alive_but_not_ready_and_a_new_one_mends_tha
     assert spell(cluster.guest(), clip)["text"] == "dog"
 
 
-def test_the_fixed_camera_overlay_reads_a_network_camera_aloud(cluster, clip):
+def test_the_fixed_camera_overlay_reads_a_network_camera_aloud(cluster, clip, tmp_path):
     with NearbyCamera(cluster.node.address, clip, "me:secret").running() as camera:
-        cluster.plane.kubectl(
-            "create", "secret", "generic", "camera", f"--from-literal=url={camera.url}"
-        )
+        (saved := tmp_path / "camera.env").write_text(f"SIGNWIRE_SOURCE={camera.url}\n")
+        cluster.plane.kubectl("create", "secret", "generic", "camera", "--from-env-file", saved)
         apply(cluster.plane, "fixed-camera", components=["teaching"])
         cluster.node.settle()
         viewer = Guest(cluster.site, "local", cluster.token)

@@ -20,7 +20,7 @@ spec:
             - { name: SIGNWIRE_MONITOR, value: "0.0.0.0:9103" }
             - name: SIGNWIRE_SOURCE
               valueFrom:
-                secretKeyRef: { name: camera, key: url }
+                secretKeyRef: { name: camera, key: SIGNWIRE_SOURCE }
           ports: [{ name: metrics-capture, containerPort: 9103 }]
           startupProbe:
             httpGet: { path: /healthz, port: metrics-capture }

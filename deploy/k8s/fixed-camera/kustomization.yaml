@@ -1,5 +1,5 @@
 # One edge pod, which also reads a network camera. The camera's URL may hold a password, so it is
-# the `url` of a Secret named `camera`.
+# the SIGNWIRE_SOURCE of a Secret named `camera`.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: signwire
