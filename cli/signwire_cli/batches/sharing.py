@@ -16,7 +16,7 @@ from signwire_cli.worker import Item, Job, Result, Worker, WorkerDiedError, atte
 WORTH_A_WORKER_S = 2.0
 # The first items are slow, so the pace is not judged before this.
 SETTLING_S = 0.3
-# With this many, even 4K is decoded as fast as it is tracked.
+# Each decoding thread holds frames of its own, which at 4K are 12 MB each.
 _MAX_THREADS = 8
 
 
@@ -26,7 +26,7 @@ def cores() -> int:
 
 
 def cores_for_each(items: Sequence[object]) -> int:
-    """How many threads may decode each of these videos. Each holds frames of its own."""
+    """How many threads may decode each of these videos."""
     return max(1, min(cores() // max(len(items), 1), _MAX_THREADS))
 
 
