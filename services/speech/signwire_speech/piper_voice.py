@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,11 @@ from signwire_speech.sound import Sound, SpeechError
 
 if TYPE_CHECKING:
     import piper
+
+# Looking for repeats in the graph takes a third of a second at each start, and gains nothing.
+_SLOW_OPTIMIZERS = ["CommonSubexpressionElimination", "ConstantSharing"]
+# Piper takes text between double square brackets for phonemes.
+_BRACKETS = str.maketrans("[]", "()")
 
 # Its debug lines hold the user's words.
 logging.getLogger("piper").setLevel(logging.INFO)
@@ -24,7 +29,8 @@ class PiperVoice:
 
     def say(self, text: str, now: float) -> Sound:
         try:
-            samples = b"".join(chunk.audio_int16_bytes for chunk in self.engine.synthesize(text))
+            chunks = self.engine.synthesize(text.translate(_BRACKETS))
+            samples = b"".join(chunk.audio_int16_bytes for chunk in chunks)
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise SpeechError(
                 f"Piper failed ({type(error).__name__}). Reinstall piper-tts and onnxruntime"
@@ -42,6 +48,12 @@ class PiperVoice:
         # Piper's own loader starts a thread for each core, and they spin between words.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        session = onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(
+            self._model, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_OPTIMIZERS
+        )
+        # One typed line takes 300 MB, which would otherwise never be given back.
+        giving_back = onnxruntime.RunOptions()
+        giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        session.run = partial(session.run, run_options=giving_back)
         config = json.loads(Path(f"{self._model}.json").read_bytes())
         return piper.PiperVoice(session, piper.PiperConfig.from_dict(config))

@@ -4,6 +4,7 @@ import sys
 import wave
 
 import numpy as np
+import psutil
 import pytest
 from msgspec.structs import asdict, replace
 
@@ -29,6 +30,11 @@ class Parrot:
         if self.fault:
             raise SpeechError(self.fault)
         self.heard.append(text)
+
+
+@pytest.fixture(scope="module")
+def piper(settings):
+    return PiperVoice(piper_voice(settings))
 
 
 @pytest.fixture
@@ -134,8 +140,22 @@ def test_piper_writes_audible_speech_and_logs_no_word(settings, tmp_path, word, 
     assert not speaking.handle(word(""), 0)[0].spoken
 
 
-def test_piper_names_single_letters_and_spells_abbreviations(settings):
-    engine = PiperVoice(piper_voice(settings)).engine
+def test_piper_gives_back_the_memory_that_a_long_line_takes(piper):
+    piper.say("dog", 0)
+    before = psutil.Process().memory_info().rss
+    assert piper.say("the quick brown fox jumps over the lazy dog " * 4, 0).seconds > 8
+    assert psutil.Process().memory_info().rss - before < 120e6
+
+
+def test_text_in_square_brackets_is_read_and_not_taken_for_phonemes(piper, monkeypatch):
+    asked, to_ids = [], piper.engine.phonemes_to_ids
+    monkeypatch.setattr(piper.engine, "phonemes_to_ids", lambda x: asked.append(x) or to_ids(x))
+    piper.say("[[dog]]", 0)
+    assert asked == piper.engine.phonemize("dog")
+
+
+def test_piper_names_single_letters_and_spells_abbreviations(piper):
+    engine = piper.engine
     expected = {"i": "ˈaɪ", "a": "ˈeɪ", "ml": "ˌɛmˈɛl", "dog": "dˈɒɡ"}  # noqa: RUF001
     assert {text: "".join(engine.phonemize(text)[0]) for text in expected} == expected
 
