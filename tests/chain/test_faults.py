@@ -6,7 +6,7 @@ import pytest
 import zmq
 
 from signwire.errors import USER_ERROR_STATUS
-from tests.standins.bus import until
+from tests.standins.commands import eventually
 
 SERVICES = [
     "broker",
@@ -23,7 +23,7 @@ SERVICES = [
 @pytest.fixture
 def running(signwire, camera):
     run = signwire("run", "--source", camera, "--headless", "--audio-out", "sound")
-    until(lambda: len(run.services()) == len(SERVICES))
+    eventually(lambda: len(run.services()) == len(SERVICES))
     return run
 
 
@@ -31,36 +31,41 @@ def spoken(listener):
     return sum(m["topic"] == "speech" and m["text"] == "dog" for m in listener.json())
 
 
-@pytest.mark.parametrize(
-    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
-)
-def test_no_process_is_left_behind(running, stop):
-    children = running.services().values()
-    running.process.send_signal(stop)
-    assert running.finish() == (-stop if stop == signal.SIGKILL else 0)
-    assert running.err == []
-    until(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children))
+def stop(run, how):
+    """Returns its status, once no process is left behind."""
+    children = run.services().values()
+    run.process.send_signal(how)
+    status = run.finish()
+    eventually(lambda: not any(map(_is_alive, children)))
+    return status
 
 
-def test_services_that_die_are_restarted_and_words_are_spoken_again(signwire, running):
+def _is_alive(process):
+    return _despite_races(lambda: process.status() != psutil.STATUS_ZOMBIE)
+
+
+def test_services_that_die_are_restarted_but_none_outlives_a_killed_run(signwire, running):
     listener = signwire("listen", "speech")
-    until(lambda: spoken(listener))
+    eventually(lambda: spoken(listener))
     for service in running.services().values():
         service.kill()
-    until(lambda: len(running.err) == len(SERVICES))
-    assert sorted(line.split()[1].removesuffix("-1") for line in running.err) == sorted(SERVICES)
+    eventually(lambda: len(running.err) == len(SERVICES))
     before = spoken(listener)
-    until(lambda: spoken(listener) > before)
+    eventually(lambda: spoken(listener) > before)
+    assert stop(running, signal.SIGKILL) == -signal.SIGKILL
+    assert sorted(line.split()[1].removesuffix("-1") for line in running.err) == sorted(SERVICES)
 
 
-def test_a_service_that_keeps_dying_ends_the_run(running):
+def test_a_service_that_keeps_dying_ends_the_run(signwire):
+    run = signwire("run", "--source", "browser")
+
     def kill_broker():
-        if "broker" in (services := running.services() if running.process.poll() is None else {}):
+        if "broker" in (services := run.services() if run.process.poll() is None else {}):
             services["broker"].kill()
-        return running.err and "times in a minute" in running.err[-1]
+        return run.err and "times in a minute" in run.err[-1]
 
-    until(lambda: _despite_races(kill_broker))
-    assert running.finish() == USER_ERROR_STATUS
+    eventually(lambda: _despite_races(kill_broker))
+    assert run.finish() == USER_ERROR_STATUS
 
 
 def _despite_races(action):
@@ -70,34 +75,35 @@ def _despite_races(action):
         return False
 
 
-def test_malformed_messages_are_counted_and_the_chain_lives(signwire, running, bus):
+def test_malformed_messages_are_counted_and_the_chain_lives_until_ctrl_c(signwire, running):
     listener = signwire("listen")
-    host, _, port = bus.rpartition(":")
+    host, _, port = signwire.bus.rpartition(":")
     with zmq.Context() as context, context.socket(zmq.XPUB) as raw:
         raw.connect(f"{host}:{int(port) + 1}")
         raw.recv()
         for parts in [b"hands/local/", b"\xc1"], [b"word/local/"], [b"what/", b"\x80"]:
             raw.send_multipart(parts)
-    until(lambda: listener.drops()["malformed"] == 3)
-    until(lambda: spoken(listener))
-    assert running.err == []
+    eventually(lambda: listener.drops()["malformed"] == 3)
+    eventually(lambda: spoken(listener))
+    assert (stop(running, signal.SIGINT), running.err) == (0, [])
 
 
-def test_a_paused_session_is_tracked_but_not_read(signwire, running):
+def test_a_paused_session_is_tracked_but_not_read_and_sigterm_ends_the_run(signwire, running):
     listener = signwire("listen")
     assert signwire("pause").finish() == 0
-    until(lambda: any(message.get("paused") for message in listener.json()))
+    eventually(lambda: any(message.get("paused") for message in listener.json()))
     since = len(listener.out)
 
     def a_whole_word_has_passed():
         labels = iter(m["label"] for m in listener.json()[since:] if "label" in m)
         return all(label in labels for label in ["d", "o", "g", None, "d"])
 
-    until(a_whole_word_has_passed)
+    eventually(a_whole_word_has_passed)
     assert not {"word", "draft"} & {m["topic"] for m in listener.json()[since:]}
     before = spoken(listener)
     assert signwire("resume").finish() == 0
-    until(lambda: spoken(listener) > before)
+    eventually(lambda: spoken(listener) > before)
+    assert (stop(running, signal.SIGTERM), running.err) == (0, [])
 
 
 def fails_in_one_line(command, cause):
@@ -129,8 +135,8 @@ def test_a_device_that_gives_no_picture_is_one_clear_line(signwire):
     fails_in_one_line(run, "busy")
 
 
-def test_a_port_in_use_is_one_clear_line(signwire, clip, bus):
-    with socket.create_server(("127.0.0.1", int(bus.rpartition(":")[2]) + 2)):
+def test_a_port_in_use_is_one_clear_line(signwire, clip):
+    with socket.create_server(("127.0.0.1", signwire.page_port - 1)):
         fails_in_one_line(signwire("run", "--source", clip, "--headless"), "already in use")
 
 

@@ -9,7 +9,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.standins.bus import until
+from tests.standins.commands import commands, eventually
 from tests.standins.pulse import pulse_server, recording
 
 QUIETLY = ("--headless", "--json", "--audio-out", "sound")
@@ -29,15 +29,34 @@ def test_a_video_is_read_spoken_and_heard_by_a_listener(signwire, clip, tmp_path
 
 def test_a_real_person_s_word_is_read_though_the_hand_stays_up(signwire, data):
     run = signwire("run", "--source", data / "dev/clips/sakura_words/dog.mp4", *QUIETLY)
-    assert run.finish() == 0
+    assert run.finish() == 0, run.err
     assert [word["text"] for word in run.json()] == ["dog"]
 
 
-def test_the_demo_says_its_text_and_that_its_hand_is_rendered(signwire, tmp_path):
-    demo = signwire("demo", "I LOVE ML", "--headless")
-    assert (demo.finish(), demo.out) == (0, ["i", "love", "ml"])
+@pytest.fixture(scope="module")
+def demo(settings, tmp_path_factory):
+    """A finished demo, with a trace of its network calls if strace is installed."""
+    strace = ("strace", "-f", "--seccomp-bpf", "-e", "trace=network", "-o", "trace")
+    with commands(settings, tmp_path_factory.mktemp("demo")) as signwire:
+        under = strace if shutil.which("strace") else ()
+        command = signwire("demo", "I ML", "--headless", under=under)
+        assert command.finish() == 0
+    return command
+
+
+def test_the_demo_says_its_text_and_that_its_hand_is_rendered(demo):
+    assert demo.out == ["i", "ml"]
     assert "rendered" in demo.err[0]
-    assert len(list((tmp_path / "signwire-speech").glob("*.wav"))) == 3
+    assert len(list((demo.folder / "signwire-speech").glob("*.wav"))) == 2
+
+
+def test_nothing_leaves_the_machine_or_listens_beyond_it(demo):
+    if not shutil.which("strace"):
+        pytest.skip("strace is not installed")
+    trace = (demo.folder / "trace").read_text()
+    addresses = set(re.findall(r'sa_family=AF_INET6?, [^}]*?"([^"]+)"', trace))
+    assert addresses == {"127.0.0.1"}
+    assert "htons(53)" not in trace
 
 
 def test_with_no_screen_and_no_speaker_the_text_goes_on(signwire, clip):
@@ -45,19 +64,6 @@ def test_with_no_screen_and_no_speaker_the_text_goes_on(signwire, clip):
     assert (run.finish(), run.out) == (0, ["dog"])
     assert len(run.err) == 2
     assert "The page is at http://127.0.0.1:" in run.err[1]
-
-
-def test_nothing_leaves_the_machine_or_listens_beyond_it(signwire, clip, tmp_path):
-    if not shutil.which("strace"):
-        pytest.skip("strace is not installed")
-    strace = ("strace", "-f", "--seccomp-bpf", "-e", "trace=network", "-o", "trace")
-    run = signwire("run", "--source", clip, *QUIETLY, under=strace)
-    assert run.finish() == 0
-    assert list((tmp_path / "sound").iterdir())
-    trace = (tmp_path / "trace").read_text()
-    addresses = set(re.findall(r'sa_family=AF_INET6?, [^}]*?"([^"]+)"', trace))
-    assert addresses == {"127.0.0.1"}
-    assert "htons(53)" not in trace
 
 
 def test_the_chain_runs_on_mediapipe_and_gtts(signwire, clip, mediapipe_python):
@@ -71,7 +77,7 @@ def test_the_chain_runs_on_mediapipe_and_gtts(signwire, clip, mediapipe_python):
         python=mediapipe_python,
         PYTHONPATH=str(Path(__file__).parents[2]),
     )
-    assert run.finish() == 0
+    assert run.finish() == 0, run.err
     word, asked = run.json()
     assert (word["text"], asked) == ("dog", ["dog"])
 
@@ -97,7 +103,7 @@ def test_run_waits_for_a_browser_s_camera_and_opens_the_page(signwire, tmp_path)
     (tmp_path / "browser").write_text('#!/bin/sh\necho "$1" > opening && mv opening opened\n')
     (tmp_path / "browser").chmod(0o700)
     run = signwire("run", BROWSER="./browser", WAYLAND_DISPLAY="none")
-    until((tmp_path / "opened").exists)
+    eventually((tmp_path / "opened").exists)
     with urlopen((tmp_path / "opened").read_text().strip() + "api/about") as answer:
         assert json.load(answer)["camera"] is None
     assert "capture" not in run.services()

@@ -48,7 +48,7 @@ def pictures(tmp_path_factory):
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):
     path = tmp_path_factory.mktemp("video") / "word.mp4"
-    write_video(path, spell("law", fps=15), 15)
+    write_video(path, spell("law", fps=15, size=(320, 240)), 15)
     return path
 
 
@@ -71,7 +71,8 @@ def test_the_pack_transcribes_classifies_and_evaluates(trained, pictures, video)
 
     assert run("transcribe", video)["text"] == "bcñ"
     assert run("classify", pictures / "Ñ" / "1.png")["label"] == "ñ"
-    assert (run("evaluate", pictures)["value"], run("evaluate", pictures)["items"]) == (1, 18)
+    score = run("evaluate", pictures)
+    assert (score["value"], score["items"]) == (1, 18)
 
 
 def test_crops_alone_train_a_pack_and_are_enough_to_read_by(tmp_path):

@@ -1,60 +1,20 @@
 """One running chain and one browser, which the page's tests share."""
 
-import os
-import sys
-from contextlib import contextmanager
-
 import pytest
-import requests
 from playwright.sync_api import expect, sync_playwright
 
-from signwire import downloads
-from tests.chain.conftest import Command
 from tests.conftest import path_from
 from tests.page.tabs import Tab, film, launch
-from tests.standins.bus import free_bus, until
-
-TOKEN = "a-token-for-the-page-tests"
+from tests.standins.gateway import TOKEN, running
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
-def run(settings, tmp_path_factory):
-    downloads.hand_networks(settings)
-    downloads.piper_voice(settings)
-
-    @contextmanager
-    def start(*arguments, screen=""):
-        folder, bus = tmp_path_factory.mktemp("chain"), free_bus()
-        own = {"SIGNWIRE_BUS": bus, "SIGNWIRE_DATA": str(folder), "BROWSER": "true"}
-        own |= {"DISPLAY": "", "WAYLAND_DISPLAY": screen}
-        line = [sys.executable, "-m", "signwire_cli", "run", *map(str, arguments)]
-        command = Command(line, os.environ | settings.variables() | own, folder)
-        command.address = f"http://127.0.0.1:{int(bus.rpartition(':')[2]) + 3}"
-        try:
-            until(lambda: command.process.poll() is not None or _answers(command.address))
-            assert command.process.poll() is None, command.err
-            yield command
-        finally:
-            command.process.terminate()
-            command.finish()
-
-    return start
-
-
-def _answers(address):
-    try:
-        return requests.get(address, timeout=5).ok
-    except requests.RequestException:
-        return False
-
-
-@pytest.fixture(scope="package")
-def chain(run):
-    with run("--source", "browser", "--token", TOKEN, "--max-sessions", 100) as command:
-        command.token = TOKEN
-        yield command
+def chain(settings, tmp_path_factory):
+    options = ("--token", TOKEN, "--max-sessions", 100)
+    with running(settings, tmp_path_factory.mktemp("chain"), *options) as site:
+        yield site
 
 
 @pytest.fixture(scope="package")

@@ -7,12 +7,14 @@ import time
 import cv2
 import pytest
 
-from signwire.hands.rendering import spell
+from signwire.hands.rendering import Footage, Timeline, spell
 
-_CAMERA_FPS = 15
+_CAMERA_FPS, _CAMERA_SIZE = 12, (320, 240)
 _FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
+    # No one sees the address bar, whose pop-ups are over half the cost of a new window.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--autoplay-policy=document-user-activation-required",  # As in a browser with a window.
 ]
@@ -31,14 +33,14 @@ def launch(playwright, camera=None):
 
 def film(text, path):
     """The hand spells `text` after a second of empty picture, in which the page can connect."""
-    frames = list(spell(text, fps=_CAMERA_FPS, letters_per_s=2))
+    frames = list(spell(text, fps=_CAMERA_FPS, letters_per_s=2, size=_CAMERA_SIZE))
     return _write([frames[0]] * _CAMERA_FPS + frames, path)
 
 
 def film_held(letter, path):
     """The hand holds `letter`, and never drops."""
-    frames = list(spell(letter, fps=_CAMERA_FPS, letters_per_s=0.5))
-    return _write([frames[len(frames) // 2]] * _CAMERA_FPS, path)
+    footage = Footage(Timeline().show(letter, 3), fps=1, size=_CAMERA_SIZE)
+    return _write([list(footage)[2]] * _CAMERA_FPS, path)
 
 
 def _write(frames, path):
@@ -55,10 +57,11 @@ class Tab:
 
     def __init__(self, context, address):
         self.page = context.new_page()
-        self.received, self.sent, self.faults = [], [], []
+        self.received, self.sent, self.faults, self._failed = [], [], [], []
         self.page.on("websocket", self._listen)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note_policy_breach)
+        self.page.on("requestfailed", lambda request: self._failed.append(request.failure))
         self.page.goto(address)
         self.words = self.page.locator("#words button")
         self.outcome = self.page.locator("#outcome")
@@ -81,8 +84,8 @@ class Tab:
         """Waits without running a script in the page, which would count as a click."""
         deadline = time.monotonic() + timeout_s
         while not (result := condition()):
-            assert time.monotonic() < deadline, "the condition never held"
-            self.page.wait_for_timeout(20)
+            assert time.monotonic() < deadline, f"it never held. Failed requests: {self._failed}"
+            self.page.wait_for_timeout(50)
         return result
 
     def button(self, name):

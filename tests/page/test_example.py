@@ -6,7 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.standins.gateway import running
+from tests.standins.commands import commands
+from tests.standins.gateway import start_gateway
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -15,7 +16,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 def serving_examples():
     files = partial(SimpleHTTPRequestHandler, directory=EXAMPLES)
     with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
@@ -26,9 +27,10 @@ def test_the_example_page_shows_words_only_on_a_site_that_is_listed(browser, set
     with (
         serving_examples() as listed,
         serving_examples() as other,
-        running(settings, tmp_path, "--origins", listed) as site,
+        commands(settings, tmp_path) as signwire,
         browser.new_context() as tabs,
     ):
+        site = start_gateway(signwire, "--origins", listed)
         guest = site.guest()
         path = f"/page.html?gateway={site.address}&session={guest.session}"
         guest.say("<b>one</b>")

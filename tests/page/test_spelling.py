@@ -7,6 +7,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.page.tabs import film
+from tests.standins.commands import commands
+from tests.standins.gateway import site_of
 
 
 def test_a_spelled_word_is_shown_and_its_sound_played_once(visit):
@@ -71,10 +73,12 @@ def test_a_word_waits_to_be_confirmed_and_another_reading_can_be_taken(visit):
     expect(word).to_have_text("dog")
 
 
-def test_a_source_that_signwire_opened_is_shown_to_its_end(run, visit, tmp_path):
-    # With a screen, a file waits for the page that is to show it.
-    with run("--source", film("dog", tmp_path / "clip.y4m"), screen="any") as command:
-        tab = visit(command.address, camera=True)
+def test_a_source_that_signwire_opened_is_shown_to_its_end(settings, visit, tmp_path):
+    clip = film("dog", tmp_path / "clip.y4m")
+    with commands(settings, tmp_path) as signwire:
+        # With a screen, a file waits for the page that is to show it.
+        command = signwire("run", "--source", clip, BROWSER="true", WAYLAND_DISPLAY="any")
+        tab = visit(site_of(signwire, command).address, camera=True)
         expect(tab.words.last).to_have_text("dog")
         assert tab.got("video")
         assert tab.button("Turn the camera off").count() == 0

@@ -26,7 +26,7 @@ def stored(tab, chain):
     return lambda part="": requests.get(address + part, {"token": own["token"]}, timeout=9).json()
 
 
-def test_a_recorded_word_is_taught_read_kept_and_deleted(signer, chain):
+def test_a_recorded_word_is_taught_read_kept_and_deleted(signer, chain, violations):
     page, read = signer.page, stored(signer, chain)
     chooser = page.locator("#alphabet")
     signer.press("Settings")
@@ -40,6 +40,8 @@ def test_a_recorded_word_is_taught_read_kept_and_deleted(signer, chain):
     assert read()["paused"]
     expect(signer.button("Teach")).to_be_focused()
     expect(page.locator("#takes b")).to_have_text(WORD)
+    page.emulate_media(color_scheme="dark")
+    assert violations(signer) == []
     signer.press("Teach")
     expect(page.locator("#recorded .result")).to_contain_text("Taught.", timeout=90_000)
     page.keyboard.press("Escape")
@@ -84,9 +86,6 @@ def test_axe_finds_nothing_in_a_lesson_and_one_s_own_pause_stays(signer, chain, 
     page.get_by_role("checkbox", name="S", exact=True).check()
     signer.press("Record")
     expect(page.locator("#lesson").get_by_alt_text("handshape for S")).to_be_visible()
-    assert violations(signer) == []
-    expect(signer.button("Teach")).to_be_focused()
-    page.emulate_media(color_scheme="dark")
     assert violations(signer) == []
     page.keyboard.press("Escape")
     page.reload()

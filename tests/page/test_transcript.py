@@ -1,3 +1,5 @@
+import json
+
 import requests
 from playwright.sync_api import expect
 
@@ -54,6 +56,28 @@ def test_a_line_that_is_too_long_is_refused_and_not_lost(tab):
     tab.press("Say")
     expect(tab.page.get_by_role("alert")).to_contain_text("characters")
     expect(box).to_have_value("long " * 200)
+
+
+def test_a_word_that_is_late_or_that_the_voice_never_answers_is_marked_not_spoken(tab):
+    """The test comes between the page and the gateway, and loses every sound on the way."""
+
+    def relay(to_page):
+        def pass_on(text):
+            message = json.loads(text)
+            if message["topic"] != "sound":
+                to_page.send(json.dumps(message | {"late": message.get("text") == "tardy"}))
+
+        to_page.connect_to_server().on_message(pass_on)
+
+    tab.page.route_web_socket("**/stream?*", relay)
+    with tab.page.expect_response("**/transcript"):
+        tab.page.reload()
+    tab.type_line("tardy")
+    expect(tab.outcome).to_have_text("Not spoken: “tardy”. It came too late to be spoken")
+    tab.type_line("lost")
+    expect(tab.outcome).to_have_text("Not spoken: “lost”. No sound came for it")
+    expect(tab.page.get_by_role("log")).to_contain_text("lost: Not spoken")
+    expect(tab.button("Say it")).to_be_visible()
 
 
 def test_blocked_sound_is_shown_and_one_press_says_what_was_missed(tab):

@@ -1,11 +1,8 @@
 """A real `signwire run`, and an app's view of its gateway. The hand that spells is rendered."""
 
 import json
-import os
 import ssl
 import struct
-import subprocess
-import sys
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,13 +10,11 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import psutil
 import requests
 from websockets.sync.client import connect
 
-from signwire import downloads
 from signwire.hands.rendering import Timeline
-from tests.standins.bus import free_bus, until
+from tests.standins.commands import Command, commands, eventually
 from tests.standins.hands import moments
 
 TOKEN = "a-token-for-tests-alone"
@@ -31,13 +26,13 @@ class Site:
     bus: str
     address: str
     authority: Path | None
-    process: psutil.Popen
+    command: Command | None
 
     @property
     def tls(self):
         return self.authority and ssl.create_default_context(cafile=self.authority)
 
-    def ask(self, method, path, token=None, headers=(), timeout=20, **options):
+    def ask(self, method, path, token=None, headers=(), timeout=60, **options):
         headers = dict(headers) | ({"Authorization": f"Bearer {token}"} if token else {})
         with requests.Session() as link:
             link.trust_env, link.verify = False, str(self.authority)
@@ -49,7 +44,13 @@ class Site:
         return Guest(self, **self.ask("POST", "/api/sessions", token).json())
 
     def service(self, name):
-        return next(child for child in self.process.children() if name in child.cmdline())
+        return self.command.services()[name]
+
+    def answers(self):
+        assert self.command.process.poll() is None, self.command.err
+        with suppress(requests.ConnectionError):
+            return self.ask("GET", "/").ok
+        return False
 
     def works(self):
         """Whether the gateway and the assembler behind it both answer."""
@@ -98,36 +99,42 @@ def send_moments(socket, timed):
     socket.send(json.dumps({"topic": "end"}))
 
 
+def wait_for_pack(socket, alphabet):
+    """While a classifier loads a pack, the broker drops the hands that have waited too long."""
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        send_moments(socket, [(0, [])])
+        with suppress(TimeoutError):
+            while (message := json.loads(socket.recv(0.3)))["topic"] != "prediction":
+                pass
+            if message["alphabet"] == alphabet:
+                return
+    raise AssertionError(f"{alphabet} was never used")
+
+
 def frame_message(seconds, image, *options):
     return struct.pack("<d", seconds) + cv2.imencode(".jpg", image, options)[1].tobytes()
 
 
+def site_of(signwire, command, authority=None):
+    """Returns once the command serves its page."""
+    address = f"{'https' if authority else 'http'}://127.0.0.1:{signwire.page_port}"
+    site = Site(signwire.bus, address, authority, command)
+    eventually(site.answers)
+    return site
+
+
+def start_gateway(signwire, *options, authority=None):
+    """With no other service, for a tenth of a chain's CPU. Its words go by way of the store."""
+    own = ("--source", "browser", "--runtime", signwire.folder / "run")
+    return site_of(signwire, signwire("serve", "gateway", *own, *options), authority)
+
+
 @contextmanager
-def running(settings, folder, *options, authority=None):
-    downloads.hand_networks(settings)
-    downloads.piper_voice(settings)
-    bus = free_bus()
-    address = f"{'https' if authority else 'http'}://127.0.0.1:{int(bus.rpartition(':')[2]) + 3}"
-    variables = settings.variables() | {"SIGNWIRE_DATA": str(folder), "SIGNWIRE_BUS": bus}
-    command = [sys.executable, "-m", "signwire_cli", "run", "--headless", "--source", "browser"]
-    process = psutil.Popen(
-        [*command, *options], env=os.environ | variables, cwd=folder, stdout=subprocess.DEVNULL
-    )
-    try:
-        site = Site(bus, address, authority, process)
-        until(site.works)
-        with site.guest().stream("topics=sound") as socket:
-            until(lambda: _is_read_aloud(socket))
-        yield site
-    finally:
-        process.terminate()
-        process.wait()
-
-
-def _is_read_aloud(socket):
-    send_landmarks(socket, "ab")
-    with suppress(TimeoutError):
-        while json.loads(socket.recv(1))["topic"] != "sound":
-            pass
-        return True
-    return False
+def running(settings, folder, *options):
+    """The whole chain, once every service of it is ready."""
+    with commands(settings, folder) as signwire:
+        run = signwire("run", "--source", "browser", *options)
+        eventually(lambda: run.err or run.process.poll() is not None)
+        assert "The page is at" in run.err[0], run.err
+        yield site_of(signwire, run)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -16,7 +16,6 @@ from signwire_gateway.mailbox import Mailbox
 
 # These come with every frame, so the bus is asked only for those that a client wants.
 _ON_DEMAND = (Hands, Prediction)
-_WATCH_EVERY_S = 1.0
 _LIVE_S = 3.0  # The assembler says so every second.
 _ANSWER_S, _ASK_EVERY_S = 3.0, 0.5
 
@@ -52,7 +51,11 @@ class Hub:
     def sessions(self) -> int:
         return len(self._rooms)
 
-    def deliver(self, message: Message) -> None:
+    def deliver(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            self._deliver(message)
+
+    def _deliver(self, message: Message) -> None:
         match message:
             case State():
                 self.states[message.session] = message
@@ -123,16 +126,13 @@ class Hub:
                         return state
         raise UnansweredError("Signwire's assembler did not answer. Try again")
 
-    async def keep_watching(self) -> None:
-        while True:
-            await asyncio.sleep(_WATCH_EVERY_S)
-            self.live = {s: at for s, at in self.live.items() if time.monotonic() - at < _LIVE_S}
-            self.states = {
-                s: x for s, x in self.states.items() if s in self.live or s in self._rooms
-            }
-            for session, room in self._rooms.items():
-                if any(Video in mailbox.kinds for mailbox in room.mailboxes):
-                    self.send(Watch(session=session))
+    def keep_house(self) -> None:
+        """Called each second. It forgets sessions that have gone, and keeps the video coming."""
+        self.live = {s: at for s, at in self.live.items() if time.monotonic() - at < _LIVE_S}
+        self.states = {s: x for s, x in self.states.items() if s in self.live or s in self._rooms}
+        for session, room in self._rooms.items():
+            if any(Video in mailbox.kinds for mailbox in room.mailboxes):
+                self.send(Watch(session=session))
 
     def _ask_for(self, session: str, kinds: Collection[type[Message]], wanted: bool) -> None:
         for kind in kinds:

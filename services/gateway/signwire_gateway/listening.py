@@ -33,9 +33,8 @@ def listen(settings: Settings) -> socket.socket:
         ) from error
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-    if (
-        sys.platform == "linux"
-    ):  # An MJPEG reader answers no ping, and could keep its place for ever.
+    # An MJPEG reader answers no ping, and could keep its place for ever.
+    if sys.platform == "linux":
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _STALLED_MS)
     return listener
 
@@ -65,6 +64,9 @@ def tls_context(settings: Settings) -> ssl.SSLContext | None:
             raise SignwireError("--tls-key needs --tls-cert")
         return None
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    # Python's blocking WebSocket clients read and write on two threads, and can lose their
+    # request if a session ticket arrives at that moment.
+    context.num_tickets = 0
     try:
         context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
     except OSError as error:

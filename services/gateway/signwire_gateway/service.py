@@ -4,7 +4,7 @@ import asyncio
 import socket
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import uvicorn
@@ -27,6 +27,7 @@ from signwire_gateway.transcripts import Transcripts
 
 # A client that has not answered a ping for this long is gone, and gives up its place.
 _PING_S = 10.0
+_HOUSEKEEPING_S = 1.0
 
 
 class Gateway(Service):
@@ -46,6 +47,7 @@ class Gateway(Service):
         shares=(m.Frame, m.Tracked, m.End, m.Watch),
         hears={"censor": (m.Video,)},
     )
+    idle_s = _HOUSEKEEPING_S
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -63,14 +65,14 @@ class Gateway(Service):
             settings, Access(settings), shelf, store, hub, transcripts, Drawings(), teacher
         )
         self._hub, self._loop = hub, asyncio.new_event_loop()
-        serving = self._serve(_server(context), listen(settings))
+        serving = _Server(_config(context), hub).serve([listen(settings)])
         self._thread = threading.Thread(
             target=self._loop.run_until_complete, args=[serving], daemon=True
         )
         self._thread.start()
 
-    def handle(self, message: m.Message, now: float) -> tuple[()]:
-        self._loop.call_soon_threadsafe(self._hub.deliver, message)
+    def handle_all(self, messages: Sequence[m.Message], now: float) -> tuple[()]:
+        self._loop.call_soon_threadsafe(self._hub.deliver, messages)
         return ()
 
     def tick(self, now: float) -> Iterator[Output]:
@@ -93,13 +95,22 @@ class Gateway(Service):
         with suppress(BlockingIOError):
             self._rope.send(b"!")
 
-    async def _serve(self, server: uvicorn.Server, listener: socket.socket) -> None:
-        await asyncio.gather(server.serve([listener]), self._hub.keep_watching())
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, hub: Hub) -> None:
+        super().__init__(config)
+        self._hub = hub
+
+    async def main_loop(self) -> None:
+        """uvicorn's own wakes ten times a second, to see whether it should exit."""
+        while not await self.on_tick(0):
+            await asyncio.sleep(_HOUSEKEEPING_S)
+            self._hub.keep_house()
 
 
-def _server(context: Context) -> uvicorn.Server:
+def _config(context: Context) -> uvicorn.Config:
     tls = tls_context(context.settings)
-    config = uvicorn.Config(
+    return uvicorn.Config(
         make_app(context),
         interface="asgi3",
         lifespan="off",
@@ -116,7 +127,6 @@ def _server(context: Context) -> uvicorn.Server:
         proxy_headers=False,
         server_header=False,
     )
-    return uvicorn.Server(config)
 
 
 def build(settings: Settings) -> Gateway:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _TAUGHT = "taught-"
 _BASE = "base.txt"
 _TRAINING_S = 600
+# It gives way to the camera. At the usual 10, a busy machine would keep its user waiting minutes.
+_NICELY = ("nice", "-n", "3")
 
 
 class Sign(Struct):
@@ -178,7 +180,7 @@ class Teacher:
 async def _run_train(*arguments: str) -> list[str]:
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
-        *("nice", sys.executable, "-P", "-m", "signwire_cli", "train", *arguments),
+        *(*_NICELY, sys.executable, "-P", "-m", "signwire_cli", "train", *arguments),
         stdin=asyncio.subprocess.DEVNULL,
         stdout=pipe,
         stderr=pipe,

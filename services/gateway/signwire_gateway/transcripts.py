@@ -61,7 +61,8 @@ class Transcripts:
         if text is not None and (text := _one_line(text)) != word.text:
             others = dict.fromkeys([word.text, *word.alternatives])
             word = replace(word, text=text, alternatives=[x for x in others if x != text][:3])
-        return self._revise(replace(word, unsure=False, held=word.held and not speak), speak)
+        held, late = word.held and not speak, word.late and not speak
+        return self._revise(replace(word, unsure=False, held=held, late=late), speak)
 
     async def delete(self, session: str, word_id: str) -> None:
         """Its id stays, since a client may resume from it."""

@@ -1,3 +1,4 @@
+import json
 import socket as sockets
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from websockets.exceptions import InvalidStatus
 from signwire.errors import SignwireError
 from signwire.settings import Settings
 from signwire_gateway.listening import listen
-from tests.standins.bus import until
+from tests.standins.commands import eventually
 from tests.standins.gateway import GREY, TOKEN, frame_message, hear
 
 
@@ -77,7 +78,18 @@ def test_a_session_past_the_limit_is_refused_until_one_leaves(locked):
         assert hear(first, "state") != hear(second, "state")
         with third.stream() as refused:
             assert "limit is 2 sessions" in hear(refused, "error")["detail"]
-    until(lambda: third.ask("PATCH", json={}).ok)
+
+    def is_let_in():
+        with third.stream() as socket:
+            return json.loads(socket.recv(20))["topic"] == "state"
+
+    eventually(is_let_in)
+
+
+def test_no_session_ticket_comes_to_upset_a_client_that_reads_on_another_thread(locked):
+    with locked.guest().stream() as socket:
+        hear(socket, "state")
+        assert (socket.socket.version(), socket.socket.session.has_ticket) == ("TLSv1.3", False)
 
 
 @pytest.mark.parametrize(

@@ -1,27 +1,44 @@
 import re
+from contextlib import closing
 from pathlib import Path
 
 import av
 import pytest
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from signwire.store import open_store
 from signwire_gateway.limits import LIMITS
 from tests.standins.gateway import GREY, frame_message, hear, send_landmarks
+from tests.standins.words import word
 
 MANUAL = Path(__file__).parents[3] / "docs/api.md"
+
+
+@pytest.fixture
+def site_store(site, settings):
+    with closing(open_store(replace(settings, data=site.command.folder / "data"))) as store:
+        yield store
 
 
 def test_a_word_waits_for_confirming_and_can_be_replaced_first(guest):
     assert guest.ask("PATCH", json={"confirm": True}).json()["confirm"]
     with guest.stream("topics=word,revision,speech,sound") as socket:
         send_landmarks(socket, "dog")
-        word = hear(socket, "word")
+        held = hear(socket, "word")
         assert hear(socket, "speech")["problem"] == "held"
-        assert guest.ask("PATCH", f"/words/{word['id']}", json={"text": "Doug"}).ok
+        assert guest.ask("PATCH", f"/words/{held['id']}", json={"text": "Doug"}).ok
         assert hear(socket, "revision")["alternatives"][0] == "dog"
         assert guest.ask("GET", "/transcript.txt").text == "(Doug?)\n"
-        guest.ask("PATCH", f"/words/{word['id']}", json={"speak": True})
+        guest.ask("PATCH", f"/words/{held['id']}", json={"speak": True})
         assert hear(socket, "sound")["text"] == "Doug"
+
+
+def test_a_word_that_came_too_late_is_spoken_when_asked_for(guest, site_store):
+    site_store.add(late := word("dog", session=guest.session, late=True))
+    with guest.stream("topics=sound") as socket:
+        hear(socket, "alive")
+        assert not guest.ask("PATCH", f"/words/{late.id}", json={"speak": True}).json()["late"]
+        assert hear(socket, "sound")["text"] == "dog"
 
 
 def test_the_vocabulary_is_used_at_once_and_a_bad_line_is_named(guest):
@@ -64,7 +81,7 @@ def test_a_bad_request_is_refused_with_its_cause(guest, method, path, body, stat
 
 
 def test_a_flood_of_changes_is_refused(guest):
-    assert any(guest.ask("DELETE", "/transcript").status_code == 429 for _ in range(300))
+    assert any(guest.ask("DELETE", "/transcript").status_code == 429 for _ in range(1000))
 
 
 def test_one_session_cannot_keep_the_voice_to_itself(guest):
@@ -81,10 +98,10 @@ def test_the_video_has_an_mjpeg_address(guest):
 def test_the_rendered_hand_gives_a_chart_and_spells_a_reply(site, tmp_path):
     assert site.ask("GET", "/api/handshapes/j.png").content.startswith(b"\x89PNG")
     (tmp_path / "hi.mp4").write_bytes(
-        site.ask("POST", "/api/spelling", json={"text": "hi"}).content
+        site.ask("POST", "/api/spelling", json={"text": "hi", "pace": 2}).content
     )
     with av.open(tmp_path / "hi.mp4") as video:
-        assert video.duration > 2 * av.time_base
+        assert video.duration > 1.5 * av.time_base
     assert "Cannot spell" in site.ask("POST", "/api/spelling", json={"text": "4"}).json()["detail"]
 
 

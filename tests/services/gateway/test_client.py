@@ -23,14 +23,14 @@ def test_the_client_loads_nothing_heavy():
     assert not {"cv2", "numpy", "openvino", "onnxruntime", "torch", "av"} & set(loaded)
 
 
-def test_the_client_outlasts_the_gateway_and_misses_no_word(locked):
+def test_the_client_outlasts_the_gateway_and_misses_no_word(locked, start_locked):
     guest = locked.guest()
     guest.say("one")
     with closing(Client(locked.address, guest.session, guest.token, locked.tls).words("")) as words:
         assert next(words).text == "one"
-        gateway = locked.service("gateway")
-        gateway.kill()
-        until(lambda: not gateway.is_running() and locked.works())
+        locked.command.process.kill()
+        locked.command.finish()
+        start_locked()
         guest.say("two")
         guest.say("three")
         assert [next(words).text, next(words).text] == ["two", "three"]

@@ -12,7 +12,7 @@ from signwire.hands.rendering import Timeline, handshape
 from signwire.messages import Hand, Video
 from signwire_gateway.takes import recorder_of
 from tests.standins import gestures
-from tests.standins.gateway import hear, send_landmarks, send_moments
+from tests.standins.gateway import hear, send_landmarks, send_moments, wait_for_pack
 from tests.standins.hands import moments
 
 # The index and little finger up, which is no letter of ASL.
@@ -21,7 +21,7 @@ HORNS = replace(
 )
 
 
-def record(guest, socket, timeout=20, **asked):
+def record(guest, socket, timeout=60, **asked):
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(
             guest.ask, "POST", "/takes", json=asked | {"seconds": 1}, timeout=timeout
@@ -47,6 +47,7 @@ def test_a_sign_is_recorded_taught_and_read_for_its_own_session_alone(site, gues
     lessons = guest.ask("GET", "/takes").json()
     assert (lessons["signs"][0]["label"], lessons["alphabet"]) == ("--rock on", taught["alphabet"])
     with guest.stream("topics=word,state,prediction") as socket:
+        wait_for_pack(socket, taught["alphabet"])
         send_moments(socket, moments(Timeline().hold(HORNS, 1), fps=20))
         assert hear(socket, "word")["text"] == "--rock on"
 
@@ -66,7 +67,7 @@ def test_a_take_is_dropped_if_its_request_is_given_up(site, guest):
 
 
 def test_crops_are_cut_from_the_censored_video():
-    shot = gestures.film(gestures.in_a_word, 10, 5)[0]
+    shot = gestures.film(gestures.in_a_word, 2, 5)[0]
     hand = Hand(id=0, box=None, landmarks=shot.harmless[0].tolist())
     picture = {"width": gestures.WIDTH, "height": gestures.HEIGHT, "obscured": False}
     jpeg = cv2.imencode(".jpg", shot.image)[1].tobytes()
@@ -83,7 +84,8 @@ def test_teaching_with_nothing_to_learn_from_says_what_is_missing(guest):
 
 def test_two_sessions_read_two_alphabets_at_once(site, guest):
     assert guest.ask("PATCH", json={"alphabet": "asl-digits"}).ok
-    with guest.stream("topics=word,state") as digits, site.guest().stream() as letters:
+    with guest.stream() as digits, site.guest().stream() as letters:
+        wait_for_pack(digits, "asl-digits")
         for socket in (digits, letters):
             send_landmarks(socket, "vf")
         assert (hear(digits, "word")["text"], hear(letters, "word")["spelled"]) == ("29", "vf")

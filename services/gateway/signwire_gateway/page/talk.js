@@ -13,7 +13,7 @@ const MAX_REPLAYED = 5; // Older words that were blocked are too stale to say un
 
 export class Talk {
   #session = null;
-  #transcript = new Transcript((entry) => this.#show(entry));
+  #transcript = new Transcript((entry) => this.#show(entry), announce);
   #sheet = new Sheet((id) => this.#choose(id));
   #editor = new Editor({
     change: (...what) => this.#change(...what),
