@@ -3,7 +3,9 @@
 import json
 import logging
 import os
-from functools import cached_property, partial
+import textwrap
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 _SLOW_OPTIMIZERS = ["CommonSubexpressionElimination", "ConstantSharing"]
 # Piper takes text between double square brackets for phonemes.
 _BRACKETS = str.maketrans("[]", "()")
+# About four seconds. Memory grows faster than a piece's length: a line of digits took 1.4 GB.
+_PIECE_PHONEMES = 80
 
 # Its debug lines hold the user's words.
 logging.getLogger("piper").setLevel(logging.INFO)
@@ -29,8 +33,7 @@ class PiperVoice:
 
     def say(self, text: str, now: float) -> Sound:
         try:
-            chunks = self.engine.synthesize(text.translate(_BRACKETS))
-            samples = b"".join(chunk.audio_int16_bytes for chunk in chunks)
+            samples = b"".join(self._pieces(text))
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise SpeechError(
                 f"Piper failed ({type(error).__name__}). Reinstall piper-tts and onnxruntime"
@@ -38,6 +41,12 @@ class PiperVoice:
         if not samples:
             raise SpeechError("Piper has no sound for this word")
         return Sound(samples, self.engine.config.sample_rate)
+
+    def _pieces(self, text: str) -> Iterator[bytes]:
+        for sentence in self.engine.phonemize(text.translate(_BRACKETS)):
+            for phonemes in textwrap.wrap("".join(sentence), _PIECE_PHONEMES):
+                for chunk in self.engine.synthesize(f"[[{phonemes}]]"):
+                    yield chunk.audio_int16_bytes
 
     @cached_property
     def engine(self) -> "piper.PiperVoice":
@@ -48,12 +57,9 @@ class PiperVoice:
         # Piper's own loader starts a thread for each core, and they spin between words.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for each length of word.
         session = onnxruntime.InferenceSession(
             self._model, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_OPTIMIZERS
         )
-        # One typed line takes 300 MB, which would otherwise never be given back.
-        giving_back = onnxruntime.RunOptions()
-        giving_back.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
-        session.run = partial(session.run, run_options=giving_back)
         config = json.loads(Path(f"{self._model}.json").read_bytes())
         return piper.PiperVoice(session, piper.PiperConfig.from_dict(config))

@@ -4,7 +4,6 @@ import sys
 import wave
 
 import numpy as np
-import psutil
 import pytest
 from msgspec.structs import asdict, replace
 
@@ -140,16 +139,22 @@ def test_piper_writes_audible_speech_and_logs_no_word(settings, tmp_path, word, 
     assert not speaking.handle(word(""), 0)[0].spoken
 
 
-def test_piper_gives_back_the_memory_that_a_long_line_takes(piper):
-    piper.say("dog", 0)
-    before = psutil.Process().memory_info().rss
-    assert piper.say("the quick brown fox jumps over the lazy dog " * 4, 0).seconds > 8
-    assert psutil.Process().memory_info().rss - before < 120e6
+@pytest.fixture
+def asked(piper, monkeypatch):
+    """The phonemes of each piece that Piper's network is given."""
+    pieces, to_ids = [], piper.engine.phonemes_to_ids
+    monkeypatch.setattr(piper.engine, "phonemes_to_ids", lambda x: pieces.append(x) or to_ids(x))
+    return pieces
 
 
-def test_text_in_square_brackets_is_read_and_not_taken_for_phonemes(piper, monkeypatch):
-    asked, to_ids = [], piper.engine.phonemes_to_ids
-    monkeypatch.setattr(piper.engine, "phonemes_to_ids", lambda x: asked.append(x) or to_ids(x))
+def test_a_long_line_is_said_whole_in_pieces_that_take_little_memory(piper, asked):
+    line = "777777777"
+    assert piper.say(line, 0).seconds > 4
+    assert max(map(len, asked)) <= 80 < sum(map(len, asked))
+    assert [" ".join(map("".join, asked))] == list(map("".join, piper.engine.phonemize(line)))
+
+
+def test_text_in_square_brackets_is_read_and_not_taken_for_phonemes(piper, asked):
     piper.say("[[dog]]", 0)
     assert asked == piper.engine.phonemize("dog")
 
