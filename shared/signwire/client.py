@@ -14,7 +14,7 @@ from urllib.parse import quote, urlencode, urlsplit
 import msgspec
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 from websockets.frames import CloseCode
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from signwire.errors import SignwireError
 from signwire.messages import KINDS, Message, Prediction, State, Word
@@ -87,7 +87,8 @@ class Client:
 
     def sessions(self) -> list[State]:
         """Those that are live or have a transcript. Raises `OSError` if there is no gateway."""
-        return msgspec.json.decode(self._get("/api/sessions"), type=list[State])
+        with closing(self._link()) as link:
+            return msgspec.json.decode(self._get(link, "/api/sessions"), type=list[State])
 
     def _hear(
         self, kinds: tuple[type[Message], ...], after: str | None
@@ -95,24 +96,9 @@ class Client:
         if not (session := self.session or self._choose_session()):
             return
         path = f"/api/sessions/{quote(session, safe='')}"
-        self._get(path)  # A refused WebSocket would not say why.
         query = {"topics": ",".join(kind.topic for kind in kinds), "after": after}
-        address = self._url._replace(
-            scheme=self._url.scheme.replace("http", "ws"),
-            path=f"{path}/stream",
-            query=urlencode({name: value for name, value in query.items() if value is not None}),
-            fragment="",
-        )
-        with connect(
-            address.geturl(),
-            ssl=self._tls,
-            additional_headers=self._headers,
-            proxy=None,
-            open_timeout=_SILENCE_S,
-            close_timeout=_RETRY_S,
-            ping_interval=None,
-            max_size=_MAX_MESSAGE_BYTES,
-        ) as socket:
+        given = urlencode({name: value for name, value in query.items() if value is not None})
+        with closing(self._link()) as link, self._stream(link, path, given) as socket:
             detail = ""
             try:
                 while True:
@@ -131,17 +117,34 @@ class Client:
         self.session = next(iter(live), None)
         return self.session
 
-    def _get(self, path: str) -> bytes:
+    def _link(self) -> HTTPConnection:
         if self._url.scheme == "https":
-            link: HTTPConnection = HTTPSConnection(
-                self._url.netloc, timeout=_SILENCE_S, context=self._tls
-            )
-        else:
-            link = HTTPConnection(self._url.netloc, timeout=_SILENCE_S)
-        with closing(link):
-            link.request("GET", path, headers=self._headers)
-            response = link.getresponse()
-            body = response.read()
+            return HTTPSConnection(self._url.netloc, timeout=_SILENCE_S, context=self._tls)
+        return HTTPConnection(self._url.netloc, timeout=_SILENCE_S)
+
+    def _stream(self, link: HTTPConnection, path: str, query: str) -> ClientConnection:
+        """It goes on over a link that has had an answer, and so has read any TLS session ticket.
+
+        websockets reads and writes on two threads, and a ticket can make it lose its request.
+        """
+        self._get(link, path)  # A refused WebSocket would not say why.
+        if link.sock is None:  # A proxy may close after each answer.
+            link.connect()
+        link.sock.settimeout(None)
+        return connect(
+            f"ws://{self._url.netloc}{path}/stream?{query}",  # Any TLS is the link's own.
+            sock=link.sock,
+            additional_headers=self._headers,
+            open_timeout=_SILENCE_S,
+            close_timeout=_RETRY_S,
+            ping_interval=None,
+            max_size=_MAX_MESSAGE_BYTES,
+        )
+
+    def _get(self, link: HTTPConnection, path: str) -> bytes:
+        link.request("GET", path, headers=self._headers)
+        response = link.getresponse()
+        body = response.read()
         if response.status in _REFUSALS:
             raise SignwireError(
                 f"{self._url.netloc} refused: {body[:300].decode(errors='replace')}"
