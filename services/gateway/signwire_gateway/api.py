@@ -1,5 +1,6 @@
 """The HTTP routes. Their types and docstrings are the OpenAPI description."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from importlib.metadata import version
@@ -7,7 +8,7 @@ from typing import Annotated, Any
 
 from litestar import Request, Response, delete, get, patch, post, put
 from litestar.exceptions import PermissionDeniedException
-from litestar.params import FromPath, FromQuery, PathParameter
+from litestar.params import FromPath, FromQuery, JSONBody, PathParameter
 from litestar.response import Stream
 from msgspec import Meta, Struct
 
@@ -99,19 +100,20 @@ async def list_sessions(context: Given, request: _Request) -> list[State]:
     """The sessions that are live or have a transcript, of those that the token opens."""
     names = {*context.hub.live, context.access.camera}
     with suppress(StoreError):  # Those that are live can be followed without it.
-        names.update(context.store.sessions())
+        names.update(await asyncio.to_thread(context.store.sessions))
     token = token_of(request)
-    return [context.state(n) for n in sorted(filter(None, names)) if context.access.opens(token, n)]
+    opened = sorted(name for name in names if name and context.access.opens(token, name))
+    return [await context.state(name) for name in opened]
 
 
 @get("/sessions/{session:str}")
 async def read_session(context: Given, session: Session) -> State:
     """A session's settings."""
-    return context.state(session)
+    return await context.state(session)
 
 
 @patch("/sessions/{session:str}")
-async def change_session(context: Given, session: Session, data: Choices) -> State:
+async def change_session(context: Given, session: Session, data: JSONBody[Choices]) -> State:
     """Changes the settings that are given. They are in force when it answers."""
     alphabet = "" if data.alphabet == context.shelf.default_name else data.alphabet
     if alphabet:
@@ -125,11 +127,11 @@ async def change_session(context: Given, session: Session, data: Choices) -> Sta
 @get("/sessions/{session:str}/vocabulary")
 async def read_vocabulary(context: Given, session: Session) -> Terms:
     """The session's own names and terms."""
-    return Terms(context.store.preferences(session).vocabulary)
+    return Terms((await asyncio.to_thread(context.store.preferences, session)).vocabulary)
 
 
 @put("/sessions/{session:str}/vocabulary")
-async def write_vocabulary(context: Given, session: Session, data: Terms) -> Terms:
+async def write_vocabulary(context: Given, session: Session, data: JSONBody[Terms]) -> Terms:
     """Replaces the session's own names and terms."""
     parse_vocabulary(data.text, "The vocabulary")
     await context.hub.configure(
@@ -144,13 +146,13 @@ async def read_transcript(
     context: Given, session: Session, after: FromQuery[str] = ""
 ) -> list[Entry]:
     """The words in order, from the start or `after` the one with that id."""
-    return context.transcripts.read(session, after)
+    return await context.transcripts.read(session, after)
 
 
 @get("/sessions/{session:str}/transcript.txt", media_type="text/plain")
 async def save_transcript(context: Given, session: Session) -> Response[str]:
     """The transcript as plain text. A word that is unsure or unconfirmed is written `(so?)`."""
-    words = [entry.word for entry in context.transcripts.read(session)]
+    words = [entry.word for entry in await context.transcripts.read(session)]
     text = " ".join(f"({w.text}?)" if w.unsure or w.held else w.text for w in words)
     headers = {"content-disposition": 'attachment; filename="transcript.txt"'}
     return Response(text + "\n", headers=headers)
@@ -159,18 +161,18 @@ async def save_transcript(context: Given, session: Session) -> Response[str]:
 @delete("/sessions/{session:str}/transcript")
 async def erase_transcript(context: Given, session: Session) -> None:
     """Erases every word."""
-    context.transcripts.erase(session)
+    await context.transcripts.erase(session)
 
 
 @post("/sessions/{session:str}/words")
-async def type_line(context: Given, session: Session, data: Line) -> Word:
+async def type_line(context: Given, session: Session, data: JSONBody[Line]) -> Word:
     """Speaks a typed line, and adds it to the transcript."""
-    return context.transcripts.type_line(session, data.text)
+    return await context.transcripts.type_line(session, data.text)
 
 
 @patch("/sessions/{session:str}/words/{word_id:str}")
 async def change_word(
-    context: Given, session: Session, word_id: FromPath[str], data: Change
+    context: Given, session: Session, word_id: FromPath[str], data: JSONBody[Change]
 ) -> Word:
     """Replaces, confirms or repeats a word."""
     return await context.transcripts.change(session, word_id, data.text, data.speak)
@@ -208,7 +210,7 @@ async def handshape(
 
 
 @post("/spelling", media_type="video/mp4", status_code=200)
-async def spelling(context: Given, data: Spelling) -> bytes:
+async def spelling(context: Given, data: JSONBody[Spelling]) -> bytes:
     """A video of the rendered hand that fingerspells the text."""
     return await context.drawings.spelling(data.text, data.pace, data.left_handed)
 

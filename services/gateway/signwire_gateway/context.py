@@ -1,5 +1,6 @@
 """What every route works with, and the checks that come before it."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -33,15 +34,13 @@ class Context:
     drawings: Drawings
     teacher: Teacher
 
-    def state(self, session: str) -> State:
+    async def state(self, session: str) -> State:
         """While the store is away it is as last heard, so that a page can still connect."""
-        live = session in self.hub.live
         try:
-            return self.store.preferences(session).state(session, live)
+            state = (await asyncio.to_thread(self.store.preferences, session)).state(session, False)
         except StoreError:
-            return replace(
-                self.hub.states.get(session, Preferences().state(session, live)), live=live
-            )
+            state = self.hub.states.get(session, Preferences().state(session, False))
+        return replace(state, live=session in self.hub.live)
 
 
 Given = NamedDependency[SkipValidation[Context]]

@@ -18,6 +18,7 @@ from signwire_gateway.mailbox import Mailbox
 _ON_DEMAND = (Hands, Prediction)
 _LIVE_S = 3.0  # The assembler says so every second.
 _ANSWER_S, _ASK_EVERY_S = 3.0, 0.5
+_STORING_S = 0.1  # The assembler may answer before its change has reached the store.
 
 
 class TakenOverError(SignwireError):
@@ -41,6 +42,7 @@ class Hub:
         self.send, self._max_sessions, self._drops = send, max_sessions, drops
         self.live: dict[str, float] = {}  # When each was last said to have a stream.
         self.states: dict[str, State] = {}  # The last heard of each session that is here or live.
+        self.kept_house_at = time.monotonic()
         self._rooms: dict[str, _Room] = {}
         self._changes = lru_cache(4 * max_sessions)(lambda _: Allowance(LIMITS.changes_per_s))
         self._speech = lru_cache(4 * max_sessions)(
@@ -109,25 +111,29 @@ class Hub:
         """All sessions share one voice, which one of them must not keep to itself."""
         self._speech(session).spend(time.monotonic(), "characters to speak", len(text))
 
-    async def configure(self, asked: Configure, done: Callable[[], bool] = lambda: True) -> State:
+    async def configure(self, asked: Configure, done: Callable[[], bool] | None = None) -> State:
         """Returns once the assembler has answered, so a pause is in force by then.
 
-        `done` checks whatever the answer does not show.
+        `done` checks whatever the answer does not show, and may wait on the store.
         """
         self.count_change(asked.session)
         with self._join(asked.session, [State]) as mailbox:
-            for _ in range(round(_ANSWER_S / _ASK_EVERY_S)):
+            deadline = time.monotonic() + _ANSWER_S
+            while time.monotonic() < deadline:
                 self.send(asked)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_ASK_EVERY_S):
-                        while not (_answers(state := await mailbox.take(), asked) and done()):
+                        while not _answers(state := await mailbox.take(), asked):
                             pass
-                        assert isinstance(state, State)
+                    assert isinstance(state, State)
+                    if done is None or await asyncio.to_thread(done):
                         return state
+                    await asyncio.sleep(_STORING_S)
         raise UnansweredError("Signwire's assembler did not answer. Try again")
 
     def keep_house(self) -> None:
         """Called each second. It forgets sessions that have gone, and keeps the video coming."""
+        self.kept_house_at = time.monotonic()
         self.live = {s: at for s, at in self.live.items() if time.monotonic() - at < _LIVE_S}
         self.states = {s: x for s, x in self.states.items() if s in self.live or s in self._rooms}
         for session, room in self._rooms.items():

@@ -3,8 +3,10 @@
 import asyncio
 import socket
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import uvicorn
@@ -28,6 +30,9 @@ from signwire_gateway.transcripts import Transcripts
 # A client that has not answered a ping for this long is gone, and gives up its place.
 _PING_S = 10.0
 _HOUSEKEEPING_S = 1.0
+_STUCK_S = 5.0
+# Each call to the store waits in one. These carry 200 pages through a store that takes 0.3 s.
+_THREADS = 32
 
 
 class Gateway(Service):
@@ -65,6 +70,7 @@ class Gateway(Service):
             settings, Access(settings), shelf, store, hub, transcripts, Drawings(), teacher
         )
         self._hub, self._loop = hub, asyncio.new_event_loop()
+        self._loop.set_default_executor(ThreadPoolExecutor(_THREADS))
         serving = _Server(_config(context), hub).serve([listen(settings)])
         self._thread = threading.Thread(
             target=self._loop.run_until_complete, args=[serving], daemon=True
@@ -84,8 +90,12 @@ class Gateway(Service):
             yield self._outgoing.popleft()
 
     def vitals(self) -> Vitals:
-        queues = {"outbox": self._outbox.depth}
-        return Vitals(queues=queues, sessions=self._hub.sessions, store_up=self._store.answers())
+        return Vitals(
+            working=time.monotonic() - self._hub.kept_house_at < _STUCK_S,
+            queues={"outbox": self._outbox.depth},
+            sessions=self._hub.sessions,
+            store_up=self._store.answers() and not self._outbox.failing,
+        )
 
     def close(self) -> None:
         self._outbox.close()

@@ -94,7 +94,8 @@ async def stream(
     await socket.accept()
     try:
         with context.hub.listen(session, _kinds(topics)) as mailbox:
-            await _Conversation(socket, context, session, mailbox, after).run()
+            bookmark = await asyncio.to_thread(Bookmark, context.store, session, after)
+            await _Conversation(socket, context, session, mailbox, bookmark).run()
     except* WebSocketDisconnect:
         pass
     except* SignwireError as errors:
@@ -103,18 +104,18 @@ async def stream(
 
 class _Conversation:
     def __init__(
-        self, socket: _Socket, context: Context, session: str, mailbox: Mailbox, after: str | None
+        self, socket: _Socket, context: Context, session: str, mailbox: Mailbox, bookmark: Bookmark
     ) -> None:
         self._socket, self._context, self._session = socket, context, session
-        self._mailbox = mailbox
-        self._bookmark = Bookmark(context.store, session, after)
+        self._mailbox, self._bookmark = mailbox, bookmark
+        self._words_in_order = asyncio.Lock()
         self._uplink = Uplink(session)
         self._unplayed: deque[Sound] = deque(maxlen=_UNPLAYED_SOUNDS)
 
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._tell())
+                tasks.create_task(self._tell(tasks))
                 tasks.create_task(self._hear())
                 tasks.create_task(self._mind_silence())
         finally:
@@ -124,40 +125,49 @@ class _Conversation:
                 for sound in self._unplayed
             )
 
-    async def _tell(self) -> None:
-        state = self._context.state(self._session)
+    async def _tell(self, tasks: asyncio.TaskGroup) -> None:
+        state = await self._context.state(self._session)
         await self._socket.send_text(as_json(state))
+        await self._say_alive()
+        tasks.create_task(self._keep_alive())
         while True:
-            await self._catch_up()
-            await self._socket.send_json({"topic": "alive", "after": self._bookmark.after})
-            deadline = asyncio.get_running_loop().time() + _ALIVE_EVERY_S
-            while message := await self._next_by(deadline):
-                if type(message) is Word:
-                    await self._catch_up()
-                    if not self._bookmark.is_new(message):
-                        continue
-                elif isinstance(message, State):
-                    if message == state:
-                        continue
-                    state = message
-                elif isinstance(message, End) and message.stage == "assembler":
-                    state = replace(state, live=False)
-                elif isinstance(message, Sound):
-                    self._unplayed.append(replace(message, mp3=b""))
-                await self._socket.send_text(as_json(message))
+            message = await self._mailbox.take()
+            if type(message) is Word:
+                await self._catch_up(message)
+                continue
+            if isinstance(message, State):
+                if message == state:
+                    continue
+                state = message
+            elif isinstance(message, End) and message.stage == "assembler":
+                state = replace(state, live=False)
+            elif isinstance(message, Sound):
+                self._unplayed.append(replace(message, mp3=b""))
+            await self._socket.send_text(as_json(message))
 
-    async def _next_by(self, deadline: float) -> Message | None:
-        with suppress(TimeoutError):
-            if asyncio.get_running_loop().time() < deadline:
-                async with asyncio.timeout_at(deadline):
-                    return await self._mailbox.take()
-        return None
+    async def _keep_alive(self) -> None:
+        """In a task of its own, so that the video does not wait for a slow store."""
+        while True:
+            await asyncio.sleep(_ALIVE_EVERY_S)
+            await self._say_alive()
 
-    async def _catch_up(self) -> None:
-        """Sends the words that the bus lost, or that came while the client was away."""
-        if Word in self._mailbox.kinds:
-            for word in self._bookmark.missed():
-                await self._socket.send_text(as_json(word))
+    async def _say_alive(self) -> None:
+        after = await self._catch_up()
+        await self._socket.send_json({"topic": "alive", "after": after})
+
+    async def _catch_up(self, newest: Word | None = None) -> str | None:
+        """Sends the words that the bus lost, or that came while the client was away.
+
+        Returns the place in the store up to which all have been sent.
+        """
+        async with self._words_in_order:
+            if Word in self._mailbox.kinds:
+                words = await asyncio.to_thread(list[Word], self._bookmark.missed())
+                if newest and self._bookmark.is_new(newest):
+                    words.append(newest)
+                for word in words:
+                    await self._socket.send_text(as_json(word))
+            return self._bookmark.after
 
     async def _hear(self) -> None:
         while (event := await self._socket.receive())["type"] == "websocket.receive":

@@ -80,7 +80,7 @@ class Teacher:
         check_label(label := clean_label(label))
         self._hub.count_change(session)
         self._check_writable()
-        reading = self._store.preferences(session).alphabet or self._shelf.default_name
+        reading = await self._alphabet(session) or self._shelf.default_name
         base = self._base(session) or reading
         if is_offered(reading) and reading != base:
             raise SignwireError(f"The takes so far are for {base}. Choose it, or delete them")
@@ -126,11 +126,14 @@ class Teacher:
             ):
                 path.unlink(missing_ok=True)
             return
-        if not is_offered(self._store.preferences(session).alphabet or ""):
+        if not is_offered(await self._alphabet(session) or ""):
             await self._hub.configure(Configure(session=session, alphabet=""))
         for folder in (self._takes_folder(session), self._pack_folder(session)):
             with suppress(FileNotFoundError):
                 shutil.rmtree(folder)
+
+    async def _alphabet(self, session: str) -> str | None:
+        return (await asyncio.to_thread(self._store.preferences, session)).alphabet
 
     def _save(
         self,

@@ -4,7 +4,7 @@ import asyncio
 from typing import Annotated, Any
 
 from litestar import Request, delete, get, post
-from litestar.params import FromQuery
+from litestar.params import FromQuery, JSONBody
 from msgspec import Meta, Struct
 
 from signwire.errors import SignwireError
@@ -27,7 +27,7 @@ async def read_takes(context: Given, session: Session) -> Lessons:
 
 @post("/sessions/{session:str}/takes")
 async def record_take(
-    context: Given, request: Request[Any, Any, Any], session: Session, data: Recording
+    context: Given, request: Request[Any, Any, Any], session: Session, data: JSONBody[Recording]
 ) -> Taken:
     """Records the session's hands from now, and answers when they are saved. Hang up to cancel."""
     recording = asyncio.create_task(
