@@ -22,7 +22,7 @@ def track(bundle: str, max_hands: int, clip: str, paced: bool) -> dict[str, obje
     frame_s = 1 / video.get(cv2.CAP_PROP_FPS)
     results, waits_s, tracking_cpu_s = [], list[float](), 0.0
     with vision.HandLandmarker.create_from_options(options) as landmarker:
-        began, began_cpu = time.perf_counter(), time.process_time()
+        began, ends_cpu = time.perf_counter(), []
         while (frame := video.read()[1]) is not None:
             pixels, seconds = cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), len(waits_s) * frame_s
             if paced:
@@ -32,11 +32,11 @@ def track(bundle: str, max_hands: int, clip: str, paced: bool) -> dict[str, obje
             results.append(landmarker.detect_for_video(image, round(1000 * seconds)))
             tracking_cpu_s += time.process_time() - start_cpu
             waits_s.append(time.perf_counter() - start)
-        loop_cpu_s = time.process_time() - began_cpu
+            ends_cpu.append(time.process_time())
     height, width = pixels.shape[:2]
     return {
         "tracking_cpu_s": tracking_cpu_s,
-        "loop_cpu_s": loop_cpu_s,
+        "frame_cpu_s": (ends_cpu[-1] - ends_cpu[0]) / (len(ends_cpu) - 1),
         "process_cpu_s": time.process_time(),
         "waits_s": waits_s,
         "hands": [

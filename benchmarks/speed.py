@@ -159,7 +159,7 @@ def _chain_rows(
     """Each clip weighs by the frames over which Signwire's CPU was counted."""
     frames = sum(ours.frames for ours, _ in plays)
     cpu_s = sum((ours.cpu_s for ours, _ in plays), Counter[str]())
-    peer_s = sum(ours.frames * peers.loop_cpu_s / len(peers.hands) for ours, peers in plays)
+    peer_s = sum(ours.frames * peers.frame_cpu_s for ours, peers in plays)
     yield ratio(measure, cpu_s.total() / frames, peer_s / frames, least)
     shares = (f"{name} {1000 * used / frames:.2f}" for name, used in cpu_s.most_common())
     yield Row("  of which", "", ", ".join(shares))

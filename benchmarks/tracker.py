@@ -39,7 +39,7 @@ class Tracking:
 
 @dataclass(frozen=True)
 class PeerTracking(Tracking):
-    loop_cpu_s: float  # With decoding.
+    frame_cpu_s: float  # Of a frame after the first, with decoding.
     process_cpu_s: float  # Since the process began, earlier clips included.
     waits_s: list[float]  # From each decoded frame to its hands.
 

@@ -9,7 +9,7 @@ from signwire.arrays import Image
 from signwire.hands.geometry import Sighting, palm_length
 from signwire.hands.tracking.regions import Region
 
-# However still it is, a hand is read again this often.
+# However still it is, a hand is read again this often. The censor covers as far back.
 LONGEST_CARRY_S = 0.19
 # A reading is trusted once the next agrees with it: no landmark moved this far against the rest.
 _AGREED_PALMS = 0.12
@@ -20,7 +20,7 @@ _FLOW_WINDOW = 41, 41
 # A pixel has changed if it moved by this share of the patch's contrast, so a dim room is no easier.
 _CHANGE_SHARE = 0.4
 _MOST_CHANGE_LEVELS = 20  # Of 255. A bright lamp behind the hand must not hide its fingers.
-_MOST_CHANGED_PIXELS = 14
+_MOST_CHANGED_PIXELS = 8
 
 
 def agree(before: Sighting, after: Sighting) -> bool:
@@ -61,7 +61,7 @@ class Snapshot:
         right, down = ((flowed - centre)[0] * (self._place.side / _PATCH_PX)).tolist()
         place = self._place = Region(self._place.x + right, self._place.y + down, self._place.side)
         changes = cv2.absdiff(_patch(image, place), self._patch) > self._change_levels
-        if np.count_nonzero(changes) > 3 * _MOST_CHANGED_PIXELS:
+        if np.count_nonzero(changes) > changes.shape[-1] * _MOST_CHANGED_PIXELS:
             return None
         shift = np.array([place.x - self._start.x, place.y - self._start.y, 0], np.float32)
         return replace(self._hand, landmarks=self._hand.landmarks + shift)

@@ -22,11 +22,14 @@ _FRAMED_OVERLAP = 0.65
 _STILL_SCALES = (1.0, 1.6, 2.4)
 # A closer look at a doubtful palm takes in this many times the region of its hand.
 _CLOSER_SCALE = 2.5
+# A new hand is read in every frame for this long, since its first readings may agree and be wrong.
+_SETTLING_S = 0.15
 
 
 @dataclass(frozen=True)
 class _Followed:
     hand: Sighting
+    found_s: float
     snapshot: Snapshot | None = None  # Of a reading that may be carried forward.
 
 
@@ -62,7 +65,7 @@ class FastTracker:
         has_room = len(hands) < self._max_hands
         if has_room and (area := self._lookout.area_to_search(image, time, hands)):
             hands = self._search(image, area, hands)
-            self._followed += map(_Followed, hands[len(self._followed) :])
+            self._followed += [_Followed(hand, time) for hand in hands[len(self._followed) :]]
         self.searched = not (has_room and self._lookout.waiting)
         return hands
 
@@ -82,11 +85,13 @@ class FastTracker:
 
     def _follow(self, image: Image, time: float, before: _Followed) -> _Followed | None:
         if before.snapshot and (hand := before.snapshot.carry(image, time)):
-            return _Followed(hand, before.snapshot)
+            return _Followed(hand, before.found_s, before.snapshot)
         if not (hand := self._read_framed(image, Region.around_hand(before.hand.landmarks))):
             return None
-        steady = not self._eager and agree(before.hand, hand)
-        return _Followed(hand, Snapshot(image, time, hand) if steady else None)
+        steady = (
+            not self._eager and time - before.found_s > _SETTLING_S and agree(before.hand, hand)
+        )
+        return _Followed(hand, before.found_s, Snapshot(image, time, hand) if steady else None)
 
     def _read_framed(self, image: Image, region: Region) -> Sighting | None:
         """Reads again, from a better region, a hand that has moved far from the middle of this."""

@@ -31,9 +31,9 @@ _CHANGE_LEVELS = 12
 _AREA_SCALE = 1.5
 # ...and never less than this fraction of the picture's long side.
 _MIN_AREA_FRACTION = 0.7
-# Motion that leaves this much room on each side of the detector's window is searched in that.
+# Motion is searched in the detector's small window if that leaves this margin on each side...
 _WINDOW_MARGIN_CELLS = 4
-# The detector wants room around a hand: this many times the side of a square of all that moved.
+# ...and is this many times as wide as a square of all that moved. A large hand needs the room.
 _ROOM_SCALE = 5
 # A person who sits still sways, and so does a camera in the hand. Edges may shift by this much.
 _SWAY_CELLS = 0.25
@@ -41,7 +41,11 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class Lookout:
-    """Compares each part of one video's picture with how it looked when it was last searched."""
+    """Compares each part of one video's picture with how it looked when it was last searched.
+
+    It is wary while it is `eager` or has just lost a hand: it then waits for no turn, overlooks no
+    sway, and keeps to the detector's full size.
+    """
 
     def __init__(self, *, eager: bool = False) -> None:
         self._eager = eager
