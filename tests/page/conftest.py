@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import path_from
-from tests.page.tabs import Tab, film, launch
+from tests.page.tabs import Tab, film, film_held, launch
 from tests.standins.gateway import TOKEN, running
 
 expect.set_options(timeout=30_000)
@@ -68,4 +68,17 @@ def tab(visit):
     """A connected page with no camera, which keeps the chain idle."""
     tab = visit()
     tab.until(lambda: tab.got("state"))
+    return tab
+
+
+@pytest.fixture(scope="package")
+def fist(chromium, tmp_path_factory):
+    return chromium(film_held("s", tmp_path_factory.mktemp("camera") / "s.y4m"))
+
+
+@pytest.fixture
+def signer(visit, fist):
+    """A page whose camera shows an S that never drops."""
+    tab = visit(camera=True, browser=fist)
+    expect(tab.page.locator("#letter")).to_have_text("S")
     return tab

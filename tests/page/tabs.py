@@ -9,7 +9,7 @@ import pytest
 
 from signwire.hands.rendering import Footage, Timeline, spell
 
-_CAMERA_FPS, _CAMERA_SIZE = 12, (320, 240)
+CAMERA_FPS, _CAMERA_SIZE = 12, (320, 240)
 _FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
@@ -33,20 +33,20 @@ def launch(playwright, camera=None):
 
 def film(text, path):
     """The hand spells `text` after a second of empty picture, in which the page can connect."""
-    frames = list(spell(text, fps=_CAMERA_FPS, letters_per_s=2, size=_CAMERA_SIZE))
-    return _write([frames[0]] * _CAMERA_FPS + frames, path)
+    frames = list(spell(text, fps=CAMERA_FPS, letters_per_s=2, size=_CAMERA_SIZE))
+    return write_film([frames[0]] * CAMERA_FPS + frames, path)
 
 
 def film_held(letter, path):
     """The hand holds `letter`, and never drops."""
     footage = Footage(Timeline().show(letter, 3), fps=1, size=_CAMERA_SIZE)
-    return _write([list(footage)[2]] * _CAMERA_FPS, path)
+    return write_film([list(footage)[2]] * CAMERA_FPS, path)
 
 
-def _write(frames, path):
+def write_film(frames, path):
     height, width = frames[0].shape[:2]
     with path.open("wb") as file:
-        file.write(f"YUV4MPEG2 W{width} H{height} F{_CAMERA_FPS}:1 Ip A1:1 C420\n".encode())
+        file.write(f"YUV4MPEG2 W{width} H{height} F{CAMERA_FPS}:1 Ip A1:1 C420\n".encode())
         for frame in frames:
             file.write(b"FRAME\n" + cv2.cvtColor(frame, cv2.COLOR_BGR2YUV_I420).tobytes())
     return path

@@ -34,6 +34,17 @@ def test_a_machine_with_no_camera_says_so(visit, chromium):
     expect(tab.curtain).to_contain_text("No camera was found")
 
 
+def test_a_stalled_tracker_hides_the_picture_and_leaves_no_letter_standing(signer, chain):
+    landmarks = chain.service("landmarks")
+    landmarks.suspend()
+    try:
+        expect(signer.page.locator("#hint")).to_contain_text("The picture is hidden")
+        expect(signer.page.locator("#letter")).to_be_empty()
+    finally:
+        landmarks.resume()
+    expect(signer.page.locator("#letter")).to_have_text("S")
+
+
 def test_the_token_leaves_the_address_and_is_asked_for_when_missing(tab, visit, chain):
     assert tab.page.url == f"{chain.address}/"
     stranger = visit("/")

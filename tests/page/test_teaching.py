@@ -1,22 +1,7 @@
-import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests.page.tabs import film_held
-
 WORD = "<i>yes</i> & no"
-
-
-@pytest.fixture(scope="module")
-def fist(chromium, tmp_path_factory):
-    return chromium(film_held("s", tmp_path_factory.mktemp("camera") / "s.y4m"))
-
-
-@pytest.fixture
-def signer(visit, fist):
-    tab = visit(camera=True, browser=fist)
-    expect(tab.page.locator("#letter")).to_have_text("S")
-    return tab
 
 
 def stored(tab, chain):

@@ -75,7 +75,7 @@ class Hub:
     def check_room(self, session: str) -> None:
         room = self._rooms.get(session)
         if room is None and len(self._rooms) >= self._max_sessions:
-            raise BusyError(f"Signwire is full: its limit is {self._max_sessions} sessions")
+            raise BusyError(f"Signwire is full: its limit on sessions is {self._max_sessions}")
         if room and len(room.mailboxes) >= LIMITS.connections_per_session:
             raise BusyError(f"The limit is {LIMITS.connections_per_session} connections a session")
 

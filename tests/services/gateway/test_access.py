@@ -77,7 +77,7 @@ def test_a_session_past_the_limit_is_refused_until_one_leaves(locked):
     with locked.guest().stream() as first, locked.guest().stream() as second:
         assert hear(first, "state") != hear(second, "state")
         with third.stream() as refused:
-            assert "limit is 2 sessions" in hear(refused, "error")["detail"]
+            assert "limit on sessions is 2" in hear(refused, "error")["detail"]
 
     def is_let_in():
         with third.stream() as socket:

@@ -76,7 +76,8 @@ const CURTAINS = {
 export function showCurtain(name, detail) {
   $("#curtain").hidden = !name;
   if (!name) return;
-  const { icon, title, advice = detail ?? "", action = "" } = CURTAINS[name];
+  const refusal = detail ? `${detail.replace(/\.$/, "")}. This page keeps trying.` : "";
+  const { icon, title, advice = refusal, action = "" } = CURTAINS[name];
   setIcon($("#curtain"), icon);
   setText($("#curtain-title"), title);
   setText($("#curtain-advice"), advice);

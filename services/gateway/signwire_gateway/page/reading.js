@@ -4,6 +4,7 @@ import { $, setText } from "./dom.js";
 import { isWord, nameOf } from "./labels.js";
 
 const SETTLE_MS = 700; // A hand drops out of view after every word, and needs no hint for that.
+const STALE_LETTER_MS = 1000; // The video goes on when the tracker or the classifier has stopped.
 const SMALL_PALM = 0.06; // Of the picture's long side: under 40 px, where fingers start to blur.
 const [WRIST, MIDDLE_KNUCKLE] = [0, 9];
 const GESTURES = new Map([
@@ -14,6 +15,7 @@ const GESTURES = new Map([
 const hint = $("#hint");
 const now = { paused: false, covered: false, obscured: false, label: null, framing: "" };
 let recording = false;
+let predictedMs = 0;
 let candidate = { framing: "", sinceMs: 0 };
 
 export function read(message) {
@@ -28,12 +30,13 @@ export function read(message) {
       setText($("#draft"), message.text);
       break;
     case "prediction":
-      now.label = message.label;
+      predictedMs = performance.now();
       showLetter(message);
       break;
     case "video":
       now.obscured = message.obscured;
       settle(framingOf(message));
+      if (performance.now() - predictedMs > STALE_LETTER_MS) showLetter({ label: null });
       break;
     default:
       return;
@@ -42,7 +45,7 @@ export function read(message) {
 }
 
 export function clearReading() {
-  Object.assign(now, { covered: false, obscured: false, label: null, framing: "" });
+  Object.assign(now, { covered: false, obscured: false, framing: "" });
   setText($("#draft"), "");
   showLetter({ label: null });
   showHint();
@@ -55,6 +58,7 @@ export function showRecording(on) {
 }
 
 function showLetter({ label, confidence }) {
+  now.label = label;
   const isLetter =
     label !== null && !["rest", "between", "repeat"].includes(label) && !GESTURES.has(label);
   setText($("#letter"), isLetter ? nameOf(label) : "");
