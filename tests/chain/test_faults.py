@@ -6,18 +6,8 @@ import pytest
 import zmq
 
 from signwire.errors import USER_ERROR_STATUS
+from signwire_cli.commands.live import SERVICES
 from tests.standins.commands import eventually
-
-SERVICES = [
-    "broker",
-    "capture",
-    "landmarks",
-    "classifier",
-    "assembler",
-    "speech",
-    "censor",
-    "gateway",
-]
 
 
 @pytest.fixture

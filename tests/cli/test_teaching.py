@@ -16,6 +16,7 @@ from signwire.video.writing import write_video
 from signwire_classifier.reader import open_reader
 from signwire_classifier.trails import scene_of
 from signwire_cli.main import signwire
+from signwire_training.teaching import mlp
 from tests.standins.hands import still
 
 SIGNS = {"w": "Ñ", "l": "B", "a": "c"}
@@ -57,7 +58,9 @@ def trained(request, pictures, tmp_path_factory):
     if request.param != "mlp":
         pytest.importorskip("torch", reason="run `python3 tasks.py install train`")
     folder = tmp_path_factory.mktemp("packs") / "mine"
-    return folder, invoke("train", pictures, "-o", folder, "--model", *request.param.split())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(mlp, "STEPS_AN_EPOCH", 20)  # Three unlike signs need few.
+        return folder, invoke("train", pictures, "-o", folder, "--model", *request.param.split())
 
 
 def test_an_unreadable_picture_is_counted_and_the_rest_are_learned(trained):
