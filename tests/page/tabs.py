@@ -15,7 +15,7 @@ _FLAGS = [
     *("--disable-background-networking", "--disable-component-update"),
     # No one sees the address bar, whose pop-ups are over half the cost of a new window.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP signwire.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--autoplay-policy=document-user-activation-required",  # As in a browser with a window.
 ]
 

@@ -29,6 +29,11 @@ def test_a_camera_that_is_busy_or_unplugged_says_so(tab):
     tab.until(lambda: {"topic": "end"} in tab.sent)
 
 
+def test_a_plain_address_that_is_not_localhost_says_that_the_camera_needs_https(visit, chain):
+    tab = visit(f"{chain.address.replace('127.0.0.1', 'signwire.test')}/#token={TOKEN}")
+    expect(tab.curtain).to_contain_text("The camera needs HTTPS")
+
+
 def test_a_machine_with_no_camera_says_so(visit, chromium):
     tab = visit(camera=True, browser=chromium())
     expect(tab.curtain).to_contain_text("No camera was found")

@@ -3,6 +3,7 @@ import io
 import re
 
 import av
+import cv2
 import numpy as np
 from playwright.sync_api import expect
 
@@ -34,6 +35,17 @@ def test_a_spelled_word_is_shown_and_its_sound_played_once(visit):
     tab.press("Turn the camera off")
     expect(tab.curtain).to_contain_text("The camera is off")
     tab.until(lambda: {"topic": "end"} in tab.sent)
+
+
+def test_only_the_preview_is_mirrored(signer):
+    def caption_side(encoded):
+        """The rendered hand's caption is in the camera's top left corner."""
+        grey = cv2.imdecode(np.frombuffer(base64.b64decode(encoded), np.uint8), 0)
+        return "left" if grey[:20, :80].std() > grey[:20, -80:].std() + 5 else "other"
+
+    signer.until(lambda: any(caption_side(v["pixels"]) == "left" for v in signer.got("video")[-1:]))
+    mirror = "canvas => canvas.getContext('2d').getTransform().a"
+    assert signer.page.locator("#picture").evaluate(mirror) == -1
 
 
 def test_two_browsers_at_once_never_see_each_other_s_words(visit, chromium, tmp_path):
