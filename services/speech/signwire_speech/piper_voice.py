@@ -14,8 +14,6 @@ from signwire_speech.sound import Sound, SpeechError
 if TYPE_CHECKING:
     import piper
 
-# Looking for repeats in the graph takes a third of a second at each start, and gains nothing.
-_SLOW_OPTIMIZERS = ["CommonSubexpressionElimination", "ConstantSharing"]
 # Piper takes text between double square brackets for phonemes.
 _BRACKETS = str.maketrans("[]", "()")
 # About four seconds. Memory grows faster than a piece's length: a line of digits took 1.4 GB.
@@ -58,8 +56,6 @@ class PiperVoice:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each length of word.
-        session = onnxruntime.InferenceSession(
-            self._model, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOW_OPTIMIZERS
-        )
+        session = onnxruntime.InferenceSession(self._model, options, ["CPUExecutionProvider"])
         config = json.loads(Path(f"{self._model}.json").read_bytes())
         return piper.PiperVoice(session, piper.PiperConfig.from_dict(config))
