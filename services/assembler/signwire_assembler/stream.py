@@ -10,9 +10,9 @@ from signwire_assembler.correction import Corrector
 from signwire_assembler.speller import LOWER_PALMS, Spelled, Speller
 from signwire_assembler.symbols import Symbols
 
-# People spell with the higher hand. One that is well below another, and has made no letter since
-# that one began, counts for this much.
-_LOWER_HAND = 0.4
+# People spell with the higher hand. One that is well below another counts for less, and for less
+# still if it has made no letter since that one began.
+_LOWER_HAND, _IDLE_LOWER_HAND = 0.55, 0.4
 _DRAFT_CHARACTERS = 256  # The most that the bus takes. Signs for words can add up to more.
 
 
@@ -81,9 +81,10 @@ class WordStream:
         level = (upper.height or math.inf) + LOWER_PALMS * self._palm
 
         def claim(speller: Speller) -> float:
-            below = (speller.height or math.inf) > level
+            if (speller.height or math.inf) <= level:
+                return speller.weight
             idle = speller.letter_holds[-1].start < upper.letter_holds[0].start
-            return speller.weight * (_LOWER_HAND if below and idle else 1.0)
+            return speller.weight * (_IDLE_LOWER_HAND if idle else _LOWER_HAND)
 
         return max(spelling, key=claim)
 
