@@ -44,6 +44,14 @@ def pack():
     return load_pack("asl")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A module's tests go to one worker, and so do a package's, which share their processes."""
+    for item in items:
+        together = item.getparent(pytest.Package) or item.getparent(pytest.Module)
+        item.add_marker(pytest.mark.xdist_group(together.nodeid))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
