@@ -9,14 +9,10 @@ from threading import Event
 
 from signwire.hands.rendering import Timeline
 from tests.services.gateway.test_teaching import HORNS, record
-from tests.standins.gateway import Guest, frame_message, hear, send_moments
+from tests.standins.gateway import frame_message, hear, send_moments, wait_for_pack
 from tests.standins.hands import moments
 
 FPS = 15
-
-
-def new_guest(site, token):
-    return Guest(site, **site.ask("POST", "/api/sessions", token).json())
 
 
 @contextmanager
@@ -51,8 +47,9 @@ def teach_and_sign(guest, label):
     """What is read from a sign that has just been taught."""
     with guest.stream("topics=") as socket:
         assert record(guest, socket, label=label).ok
-    assert guest.ask("POST", "/pack", json={}, timeout=120).ok
-    with guest.stream("topics=word") as socket:
+    taught = guest.ask("POST", "/pack", json={}, timeout=120).json()
+    with guest.stream("topics=word,prediction") as socket:
+        wait_for_pack(socket, taught["alphabet"])
         send_moments(socket, moments(Timeline().hold(HORNS, 1), fps=20))
         return hear(socket, "word")["text"]
 

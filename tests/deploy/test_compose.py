@@ -13,7 +13,7 @@ import pytest
 
 from tests.deploy.images import BASE, inspect
 from tests.deploy.programs import DEPLOY, attempt, free_port, get, run, serving
-from tests.deploy.signer import new_guest, spell, teach_and_sign, transcript
+from tests.deploy.signer import spell, teach_and_sign, transcript
 from tests.standins.bus import until
 from tests.standins.gateway import Site
 
@@ -73,7 +73,7 @@ def project(images, tmp_path_factory):
 
 @pytest.fixture
 def guest(project):
-    return new_guest(project.site, project.token)
+    return project.site.guest(project.token)
 
 
 def test_one_command_gives_a_page_that_reads_a_clip_aloud(project, guest, clip):

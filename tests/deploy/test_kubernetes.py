@@ -19,7 +19,7 @@ from signwire_cli.commands.live import SERVICES
 from tests.deploy.control_plane import ControlPlane, control_plane
 from tests.deploy.node import Node, app, node
 from tests.deploy.programs import DEPLOY, free_port, get, run, serving
-from tests.deploy.signer import FPS, filming, new_guest, spell, teach_and_sign, transcript
+from tests.deploy.signer import FPS, filming, spell, teach_and_sign, transcript
 from tests.standins.bus import until
 from tests.standins.cameras import Camera, RtspHandler, h264
 from tests.standins.gateway import GREY, Guest, Site, hear
@@ -50,7 +50,7 @@ class Cluster:
         return (self.keys / "token").read_text().strip()
 
     def guest(self):
-        return new_guest(self.site, self.token)
+        return self.site.guest(self.token)
 
     def pods(self, name):
         return [pod for pod in self.plane.list("pods") if app(pod) == name]

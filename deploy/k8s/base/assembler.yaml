@@ -13,7 +13,7 @@ spec:
         - name: service
           image: localhost/signwire/assembler
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 100m, memory: 96Mi }
             limits: { memory: 512Mi }
       volumes:
         - name: keys

@@ -16,7 +16,7 @@ spec:
           env: [{ name: SIGNWIRE_BUS, value: "tcp://0.0.0.0:7470" }]
           resources:
             requests: { cpu: 100m, memory: 64Mi }
-            limits: { memory: 256Mi }
+            limits: { memory: 512Mi }
       volumes:
         # All of them, since the subscribers' names are not known here.
         - name: keys

@@ -12,7 +12,7 @@ spec:
         - name: service
           image: localhost/signwire/classifier
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 200m, memory: 128Mi }
             limits: { memory: 512Mi }
       volumes:
         - name: keys

@@ -28,7 +28,7 @@ spec:
             httpGet: { path: /readyz, port: metrics }
             periodSeconds: 2
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 150m, memory: 128Mi }
             limits: { memory: 1Gi }
           lifecycle: &lingers
             preStop: { sleep: { seconds: 5 } }  # Until the Ingress has stopped sending to the pod.
@@ -57,7 +57,7 @@ spec:
             httpGet: { path: /readyz, port: metrics-hands }
             periodSeconds: 2
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 500m, memory: 288Mi }
             limits: { memory: 1Gi }
           lifecycle: *lingers
           securityContext: *confined
@@ -82,7 +82,7 @@ spec:
             httpGet: { path: /readyz, port: metrics-censor }
             periodSeconds: 2
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 100m, memory: 160Mi }
             limits: { memory: 1Gi }
           lifecycle: *lingers
           securityContext: *confined

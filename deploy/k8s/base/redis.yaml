@@ -25,7 +25,7 @@ spec:
                 - REDISCLI_AUTH=$(cat /keys/redis-password) redis-cli ping | grep -qx PONG
             periodSeconds: 2
           resources:
-            requests: { cpu: 50m, memory: 64Mi }
+            requests: { cpu: 50m, memory: 32Mi }
             limits: { memory: 640Mi }  # Rewriting the file can double its 256 MB.
           securityContext:
             allowPrivilegeEscalation: false

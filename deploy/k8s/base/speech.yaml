@@ -13,8 +13,8 @@ spec:
         - name: service
           image: localhost/signwire/speech
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
-            limits: { memory: 512Mi }
+            requests: { cpu: 50m, memory: 320Mi }
+            limits: { memory: 1Gi }
       volumes:
         - name: keys
           secret:

@@ -30,7 +30,7 @@ spec:
             httpGet: { path: /healthz, port: metrics-capture }
             timeoutSeconds: 3
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 100m, memory: 160Mi }
             limits: { memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false
