@@ -55,7 +55,7 @@ def test(*options: str) -> None:
         axe = ROOT / ".venv/axe"
         run("npm", "install", "--silent", "--no-audit", "--no-save", "--prefix", axe, AXE)
         os.environ.setdefault("SIGNWIRE_TEST_AXE", str(axe / "node_modules/axe-core/axe.min.js"))
-    spread = ["-n", "3", "--dist", "loadscope"]
+    spread = ["-n", "3", "--dist", "loadgroup"]
     run(programs / "pytest", *spread, "--ignore", DEPLOY_TESTS, *(options or [ROOT / "tests"]))
 
 

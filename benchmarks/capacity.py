@@ -3,7 +3,9 @@
 docs/operations.md gives the method. The load comes from this process, on the same cores.
 """
 
+import gc
 import json
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -66,36 +68,41 @@ def drops(chain, reason):
     return sum(chain.metric(name, "signwire_drops_total", reason=reason) for name in SERVICES)
 
 
-def read(chain):
-    return chain.metric("assembler", "signwire_messages_total", direction="in", topic="prediction")
+def read(chain, le="+Inf"):
+    """The predictions that reached the assembler within `le` seconds of their frames."""
+    series = "signwire_latency_seconds_bucket"
+    return chain.metric("assembler", series, direction="in", topic="prediction", le=le)
 
 
 def timed(chain, performances, sessions, seconds, name):
     """A draft is the assembler's first sign of a frame, so its age covers the whole way."""
     with listening(chain.settings, "draft") as ears:
         before, began, was_read = cpu_s(chain), time.time(), read(chain)
+        was_prompt = read(chain, le="0.05")
         sent = play(chain.settings, performances, sessions, seconds=seconds, name=name)
         used = cpu_s(chain) - before
+        until(lambda: not chain["broker"].metric("signwire_queue_depth", queue="classifier"))
     ages = [
         1000 * (at - draft.stream - draft.time)
         for at, draft in ears.since("draft", began + WARMING_S)
-        if at < began + seconds
+        if at < began + seconds and draft.session.startswith(name)
     ]
     return {
         "sessions": sessions,
         "read share": (read(chain) - was_read) / sent["hands"],
         "frame to draft ms": dict(zip(["p50", "p99"], np.percentile(ages, [50, 99]), strict=True)),
+        "at the assembler in 50 ms": (read(chain, le="0.05") - was_prompt) / sent["hands"],
         "CPU ms a message": {name: 1000 * s / sent["hands"] for name, s in used.items()},
         "MB": memory_mb(chain),
     }
 
 
 def load(performances, options):
-    for keys in (False, True):
-        with core("classifier", keys=keys) as chain:
-            play(chain.settings, performances, 20, seconds=WARMING_S, name="warm")
-            for sessions in options["sessions"]:
-                yield {"keys": keys} | timed(chain, performances, sessions, 20, f"of{sessions}-")
+    classifiers = [f"classifier-{n}" for n in range(options["classifiers"])]
+    with core(*classifiers, keys=options["keys"]) as chain:
+        play(chain.settings, performances, 50, seconds=WARMING_S, name="warm")
+        for sessions in options["sessions"]:
+            yield timed(chain, performances, sessions, 20, f"of{sessions}-")
 
 
 def replicas(performances, options):
@@ -126,9 +133,9 @@ def replicas(performances, options):
 
 
 def overload(performances, options):
-    """Two cores cannot make ten times what they can read, so two loads are tried.
+    """Ten times the rated load, and then ten times what a slowed classifier can read.
 
-    One is all that this process can send. The other is ten times what a slowed classifier reads.
+    In the first, the sender's own queue fills. In the second, the broker alone sheds work.
     """
     slowed = SLOWED | {"variables": {"SLOW_S": "0.002"}}
     for sessions, how in [(1000, {}), (160, slowed)]:
@@ -191,7 +198,9 @@ PARTS = {part.__name__: part for part in (load, replicas, overload, soak)}
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--recording", type=Path, multiple=True, help="A .npz file whose takes are sent.")
-@click.option("--sessions", multiple=True, default=[25, 50, 100], help="For `load`.")
+@click.option("--sessions", multiple=True, default=[50, 75, 100], help="For `load`.")
+@click.option("--classifiers", default=2, help="For `load`.")
+@click.option("--keys", is_flag=True, help="For `load`: use CURVE.")
 @click.option("--minutes", default=20.0, help="For `soak`.")
 def main(parts, recording, **options):
     """With no --recording, the hand is the rendered one."""
@@ -199,6 +208,9 @@ def main(parts, recording, **options):
         performances = [_followed(take) for path in recording for take in read_recording(path)]
     else:
         performances = [performance(text, 2 + n % 4) for n, text in enumerate(TEXTS)]
+    # This process's own pauses would count against the services.
+    gc.freeze()
+    sys.setswitchinterval(0.0005)
     for name in parts or PARTS:
         for figures in PARTS[name](performances, options):
             rounded = json.loads(json.dumps(figures), parse_float=lambda x: round(float(x), 3))

@@ -1,5 +1,6 @@
 """Runs any service as a process: its sockets, its heartbeat, its metrics and its end."""
 
+import gc
 import secrets
 import signal
 import sys
@@ -22,6 +23,8 @@ _HEARTBEAT_S = 1.0
 _HANDSHAKE_S = 0.025
 # A replica that is leaving stays this long, for the work that was already on its way.
 _LEAVING_S = 0.1
+# One camera does not bring this many messages in a turn.
+_CROWD = 4
 
 
 class Peer:
@@ -70,6 +73,7 @@ def serve(service: Service, kind: str, settings: Settings) -> None:
             from signwire.monitor import Monitor
 
             monitor = stack.enter_context(closing(Monitor(settings.monitor, kind, service)))
+        gc.freeze()  # Or each full collection would walk all that was loaded, and stall a turn.
         runner = _Runner(service, peer, monitor)
         while not service.finished:
             if signals:
@@ -81,13 +85,15 @@ def serve(service: Service, kind: str, settings: Settings) -> None:
 class _Runner:
     def __init__(self, service: Service, peer: Peer, monitor: "Monitor | None") -> None:
         self._service, self._peer, self._monitor = service, peer, monitor
+        self._crowded = False
         self._ticking = not service.wiring.awaits
 
     def turn(self, timeout_s: float) -> None:
         service, monitor = self._service, self._monitor
-        if service.rest_s:
-            time.sleep(service.rest_s)
+        if rest_s := max(service.rest_s, self._crowded * service.crowded_rest_s):
+            time.sleep(rest_s)
         arrived = self._peer.receive(timeout_s)
+        self._crowded = len(arrived) >= _CROWD
         began = time.monotonic()
         if monitor:
             monitor.received(arrived)

@@ -68,6 +68,8 @@ class Service:
     wiring: Wiring
     rest_s = 0.0
     """How long the runner lets messages gather between turns. Each waking costs CPU of its own."""
+    crowded_rest_s = 0.0
+    """The same, after a turn that brought many."""
     idle_s = 0.5
     """The longest that the runner waits for a message before it calls `tick`."""
     stuck_s: ClassVar[float] = 10.0

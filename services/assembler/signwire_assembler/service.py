@@ -49,6 +49,7 @@ class _Served:
 class Assembler(Service):
     wiring = Wiring(works_as="assembler")
     idle_s = 0.1
+    crowded_rest_s = 0.003
 
     def __init__(self, readers: Readers, store: Store) -> None:
         super().__init__()

@@ -16,9 +16,8 @@ from signwire_assembler.ordering import Ordering
 from signwire_assembler.seams import Checkpoint, Seams
 from signwire_assembler.stream import WordStream
 
-# A draft is stored soon after it changes, when its new letter is more than a flicker, and then
-# now and again while that letter is held.
-_SOON_S, _AGAIN_S = 0.1, 0.5
+# A draft is stored this often. If its assembler dies, the broker deals what came since again.
+_CHECKPOINT_S = 0.5
 # An end overtakes the hands that wait for a classifier, which may be loading a pack.
 _END_PATIENCE_S = 1.5
 
@@ -113,7 +112,7 @@ class Session:
             draft = msgspec.msgpack.encode(checkpoint)
             self._outbox.put(partial(self._store.set_draft, self.name, draft), self._key)
             if checkpoint.progress:
-                self._next_checkpoint = self.heard + _AGAIN_S
+                self._next_checkpoint = self.heard + _CHECKPOINT_S
             self._has_stored = True
 
     def _begin(self, stream: float) -> Iterator[Message]:
@@ -166,4 +165,4 @@ class Session:
                 self._store_draft()
             else:
                 yield message
-                self._next_checkpoint = min(self._next_checkpoint, self.heard + _SOON_S)
+                self._next_checkpoint = min(self._next_checkpoint, self.heard + _CHECKPOINT_S)

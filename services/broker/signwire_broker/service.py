@@ -27,6 +27,7 @@ _SPEAKING_S = 30.0
 class Broker(Service):
     wiring = Wiring(is_broker=True)
     idle_s = 0.1
+    crowded_rest_s = 0.0015
 
     def __init__(self) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from signwire import messages
 from signwire.addresses import Addresses
 from signwire.bus.curve import Doorkeeper
 from signwire.bus.sockets import Link, Options, offer, subscriptions
-from signwire.messages import Message
+from signwire.messages import KINDS, Message
 from signwire.service import Assignment, Interest, Output
 from signwire.settings import Settings
 
@@ -21,6 +21,7 @@ class BrokerLink(Link):
     def __init__(self, settings: Settings, drops: Counter[str]) -> None:
         addresses = Addresses.of(settings)
         super().__init__(drops)
+        self._wanted = Counter[str]()  # How many subscriptions each kind has.
         self._doorkeeper = Doorkeeper(settings, self.sockets)
         readers, writers = (self._doorkeeper.options(may_publish) for may_publish in (False, True))
         bind = self.sockets.open
@@ -37,19 +38,29 @@ class BrokerLink(Link):
         assert not isinstance(output, Interest), "the broker hears everything"
         if isinstance(output, Assignment):
             return self._assign(output)
-        offer(self._subscribers, messages.encode(output))
+        if output.topic in self._wanted:
+            offer(self._subscribers, messages.encode(output))
         return True
 
     def receive(self, timeout_s: float) -> list[Message]:
         arrived = []
         for socket in self.sockets.wait(timeout_s):
             if socket is self._subscribers:
-                list(subscriptions(socket))  # The socket has already applied them.
+                self._note_subscriptions()
             elif socket is self._doorkeeper.socket:
                 self._doorkeeper.answer()
             else:
                 arrived += self.sockets.read(socket)
         return arrived
+
+    def _note_subscriptions(self) -> None:
+        """A kind that no one wants is not even encoded. Most of the bus's messages are such."""
+        for topic, wanted in subscriptions(self._subscribers):
+            for name, kind in KINDS.items():
+                whole = messages.prefix(kind)
+                if topic.startswith(whole) or whole.startswith(topic):
+                    self._wanted[name] += 1 if wanted else -1
+        self._wanted = +self._wanted
 
     def _assign(self, assignment: Assignment) -> bool:
         parts = [part for message in assignment.messages for part in messages.encode(message)]

@@ -44,7 +44,7 @@ def test_a_finished_word_leaves_no_draft_to_finish_again(start, script):
 def test_a_deletion_is_not_made_twice_by_two_assemblers(start, script):
     predictions = ended(script("c:.5 -:.2 a:.5 -:.2 b:.5 -:.2 !:1 -:.3 t:.5"))
     feed(start(), predictions[:76])
-    assert said(feed(start(), predictions[76:])) == ["cat", "finished"]
+    assert said(feed(start(), predictions[76 - REPLAYED :])) == ["cat", "finished"]
 
 
 def test_a_restarted_tracker_s_hand_goes_on_with_the_word(start, script):
